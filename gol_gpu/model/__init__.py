@@ -1,0 +1,1 @@
+"""Rules, topologies, cells and the board protocol. Knows nothing of files or OpenGL."""

@@ -1,0 +1,56 @@
+"""What every engine's board can do."""
+
+from enum import IntEnum
+from typing import NamedTuple, Protocol
+
+from gol_gpu.model.cellset import CellSet
+from gol_gpu.model.rect import Rect
+from gol_gpu.model.soup import Soup
+
+
+class Ink(IntEnum):
+    """What painting does to the cells that it touches."""
+
+    LIVE = 0
+    DEAD = 1
+
+
+class Survey(NamedTuple):
+    population: int
+    bounds: Rect | None
+
+
+class Board(Protocol):
+    """Cells that can be advanced. Callers keep every rectangle and cell on the board."""
+
+    @property
+    def device_name(self) -> str: ...
+
+    @property
+    def kernel_name(self) -> str: ...
+
+    def prepare(self, generations: int) -> None:
+        """Does now the one-off work (compiling, choosing a kernel) of a job this long."""
+
+    def advance(self, generations: int, seconds: float) -> int:
+        """Works toward `generations` for about `seconds` at most, and returns how many were completed.
+
+        That may be none. The cells always show a whole generation.
+        """
+
+    def wait(self) -> None:
+        """Returns when all queued work is done."""
+
+    def read(self, area: Rect) -> CellSet:
+        """The live cells of a rectangle."""
+
+    def paint(self, cells: CellSet, ink: Ink) -> None: ...
+
+    def fill(self, area: Rect, soup: Soup) -> None:
+        """Empties the board, and puts soup in the rectangle."""
+
+    def clear(self) -> None: ...
+
+    def survey(self) -> Survey: ...
+
+    def close(self) -> None: ...

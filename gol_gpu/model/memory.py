@@ -1,0 +1,51 @@
+"""How much memory the host has left."""
+
+from pathlib import Path
+
+from gol_gpu.model.errors import OutOfMemoryError
+
+# Asking the system costs more than small work does.
+ALWAYS_AVAILABLE = 32 << 20
+_CGROUP = Path("/sys/fs/cgroup")
+
+
+def free_host_bytes() -> int:
+    import psutil
+
+    return min(int(psutil.virtual_memory().available), _free_in_container())
+
+
+def _free_in_container() -> int:
+    """A container sees the whole machine's memory, but is killed at its own limit."""
+    for folder, limit, usage, cache in [
+        (_CGROUP, "memory.max", "memory.current", "inactive_file"),
+        (_CGROUP / "memory", "memory.limit_in_bytes", "memory.usage_in_bytes", "total_inactive_file"),
+    ]:
+        try:
+            stats = dict(line.split() for line in (folder / "memory.stat").read_text().splitlines())
+            return int((folder / limit).read_text()) - int((folder / usage).read_text()) + int(stats[cache])
+        except (OSError, ValueError, KeyError):
+            continue
+    return 1 << 62
+
+
+def describe_bytes(count: float) -> str:
+    for unit in ("bytes", "KiB", "MiB", "GiB", "TiB", "PiB"):
+        if count < 1000:
+            return f"{count:.3g} {unit}"
+        count /= 1024
+    return f"{count:.3g} EiB"
+
+
+def require_host_memory(needed: int, what: str) -> None:
+    if needed > ALWAYS_AVAILABLE and needed > (free := free_host_bytes()):
+        raise OutOfMemoryError(
+            f"{what} needs {describe_bytes(needed)} of memory, but only {describe_bytes(free)} is free."
+        )
+
+
+def require_within_limit(needed: int, limit: int | None, what: str) -> None:
+    if limit is not None and needed > limit:
+        raise OutOfMemoryError(
+            f"{what} needs {describe_bytes(needed)}, more than the memory limit of {describe_bytes(limit)}."
+        )

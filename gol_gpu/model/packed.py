@@ -1,0 +1,47 @@
+"""Packed rows: cell x of a row is bit x % 32 of its word x // 32."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+Cells = NDArray[np.uint8]  # one byte a cell, indexed [y, x]
+Words = NDArray[np.uint32]
+Ints = NDArray[np.int64]
+
+WORD = 32
+
+
+def pack(cells: Cells) -> Words:
+    """Packs the last axis, padded with dead cells to whole words."""
+    packed = np.packbits(cells, axis=-1, bitorder="little")
+    if spare := -packed.shape[-1] % 4:
+        packed = np.pad(packed, [(0, 0)] * (packed.ndim - 1) + [(0, spare)])
+    return np.ascontiguousarray(packed).view("<u4")
+
+
+def unpack(words: Words) -> Cells:
+    return np.unpackbits(np.ascontiguousarray(words).view(np.uint8), axis=-1, bitorder="little")
+
+
+def span_mask(start: Ints, stop: Ints) -> Words:
+    """Words with bits start to stop - 1 set; either end may lie outside the word."""
+    below_stop = (1 << np.clip(stop, 0, WORD)) - 1
+    below_start = (1 << np.clip(start, 0, WORD)) - 1
+    mask: Words = (below_stop & ~below_start).astype(np.uint32)
+    return mask
+
+
+def distinct_points(points: Ints) -> tuple[Ints, Ints]:
+    """The distinct (x, y) of an (N, 2) array in reading order, and where each point is among them."""
+    order = np.lexsort((points[:, 0], points[:, 1]))
+    ordered = points[order]
+    is_first = np.ones(len(points), bool)
+    is_first[1:] = (ordered[1:, 0] != ordered[:-1, 0]) | (ordered[1:, 1] != ordered[:-1, 1])
+    places = np.empty(len(points), np.int64)
+    places[order] = np.cumsum(is_first) - 1
+    return ordered[is_first], places
+
+
+def grid_points(x: int, y: int, width: int, height: int) -> Ints:
+    """Every (x, y) of a rectangle, in reading order."""
+    rows, columns = np.divmod(np.arange(width * height, dtype=np.int64), max(width, 1))
+    return np.column_stack([columns + x, rows + y])

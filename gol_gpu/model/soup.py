@@ -1,0 +1,62 @@
+"""The random soup: a pure function of seed, density and position, fixed for all releases.
+
+Threefry-4x32-20 (Salmon, Moraes, Dror and Shaw, 2011) maps the counter (x // 32, y // 4), both 64 bits,
+and the key (seed, digit) to four rows of 32 fair bits. Each binary digit of the density takes one such
+draw. shaders/soup.frag computes the same.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from gol_gpu.model.cellset import CellSet
+from gol_gpu.model.packed import WORD, Words
+from gol_gpu.model.rect import Rect
+
+DENSITY_DIGITS = 16
+FULL = 1 << DENSITY_DIGITS
+_ROWS = 4
+_LOW = 0xFFFFFFFF
+_ROTATIONS = ((10, 26), (11, 21), (13, 27), (23, 5), (6, 20), (17, 11), (25, 10), (18, 20))
+
+
+def threefry(counter: list[Words], key: tuple[int, int, int, int]) -> list[Words]:
+    schedule = (*key, 0x1BD11BDA ^ key[0] ^ key[1] ^ key[2] ^ key[3])
+    x = [word + np.uint32(part) for word, part in zip(counter, key, strict=True)]
+    for turn in range(20):
+        partners = (1, 3) if turn % 2 == 0 else (3, 1)
+        for own, other, rotation in zip((0, 2), partners, _ROTATIONS[turn % 8], strict=True):
+            x[own] = x[own] + x[other]
+            x[other] = (x[other] << rotation | x[other] >> (32 - rotation)) ^ x[own]
+        if turn % 4 == 3:
+            injection = turn // 4 + 1
+            for i in range(4):
+                x[i] = x[i] + np.uint32((schedule[(injection + i) % 5] + injection * (i == 3)) & _LOW)
+    return x
+
+
+@dataclass(frozen=True)
+class Soup:
+    seed: int  # 0 to 2**64 - 1
+    level: int  # the density, in 65536ths
+
+    @classmethod
+    def of(cls, density: float, seed: int) -> "Soup":
+        return cls(seed % 2**64, round(density * FULL))
+
+    @property
+    def key(self) -> tuple[int, int]:
+        return self.seed & _LOW, self.seed >> 32
+
+    def cells(self, area: Rect) -> CellSet:
+        grid = area.in_units(WORD, _ROWS)
+        x = np.arange(grid.x, grid.right, dtype=np.int64)[None, :]
+        y = np.arange(grid.y, grid.bottom, dtype=np.int64)[:, None]
+        counter = [half.astype(np.uint32) for half in (x, x >> 32, y, y >> 32)]
+        words = np.full((grid.height, _ROWS, grid.width), _LOW if self.level == FULL else 0, np.uint32)
+        # From the lowest digit up, a 1 takes the density halfway to full and a 0 halfway to empty.
+        for digit in range(DENSITY_DIGITS):
+            if self.level % (2 << digit):
+                draw = np.stack(threefry(counter, (*self.key, digit, 0)), axis=1)
+                words = words | draw if self.level >> digit & 1 else words & draw
+        return CellSet.from_rows(words.reshape(-1, grid.width), grid.x * WORD, grid.y * _ROWS).within(area)

@@ -1,0 +1,75 @@
+"""The rule of Life on arrays, and what the reference boards share."""
+
+import time
+from abc import ABC, abstractmethod
+
+import numpy as np
+
+from gol_gpu.model.board import Ink
+from gol_gpu.model.cellset import CellSet
+from gol_gpu.model.memory import require_host_memory, require_within_limit
+from gol_gpu.model.packed import Cells
+from gol_gpu.model.rect import Rect
+from gol_gpu.model.rule import Rule, lives
+from gol_gpu.model.soup import Soup
+from gol_gpu.model.topology import Topology
+
+_BYTES_PER_CELL = 6  # the board, and the temporaries of one generation
+
+
+def evolve(padded: Cells, rule: Rule) -> Cells:
+    """The next generation of all but the outermost cells. Leading axes are separate boards."""
+    cells = padded[..., 1:-1, 1:-1]
+    across = padded[..., :, :-2] + padded[..., :, 1:-1] + padded[..., :, 2:]
+    neighbours = across[..., :-2, :] + across[..., 1:-1, :] + across[..., 2:, :] - cells
+    result = np.zeros(cells.shape, bool)
+    for count in range(9):
+        for state in (0, 1):
+            if lives(rule, bool(state), count):
+                result |= (neighbours == count) & (cells == state)
+    return result.view(np.uint8)
+
+
+class ReferenceBoard(ABC):
+    device_name = "CPU (numpy)"
+    kernel_name = "numpy"
+
+    def __init__(self, rule: Rule, topology: Topology, memory_limit: int | None) -> None:
+        self._rule, self._topology, self._memory_limit = rule, topology, memory_limit
+
+    @abstractmethod
+    def _step(self) -> None: ...
+
+    @abstractmethod
+    def paint(self, cells: CellSet, ink: Ink) -> None: ...
+
+    @abstractmethod
+    def clear(self) -> None: ...
+
+    def advance(self, generations: int, seconds: float) -> int:
+        deadline = time.perf_counter() + seconds
+        for done in range(generations):
+            try:
+                self._step()
+            except MemoryError:
+                if done:
+                    return done  # the next call fails again, with these generations counted
+                raise
+            if time.perf_counter() > deadline:
+                return done + 1
+        return generations
+
+    def fill(self, area: Rect, soup: Soup) -> None:
+        self._require_room(area.area, f"A soup of {area.width}x{area.height} cells")
+        self.clear()
+        self.paint(soup.cells(area), Ink.LIVE)
+
+    def _require_room(self, cells: int, what: str) -> None:
+        require_within_limit(cells * _BYTES_PER_CELL, self._memory_limit, what)
+        require_host_memory(cells * _BYTES_PER_CELL, what)
+
+    def prepare(self, generations: int) -> None:  # noqa: B027
+        """Nothing is compiled."""
+
+    def wait(self) -> None:  # noqa: B027
+        """Nothing is queued."""
