@@ -75,7 +75,9 @@ def _runs(text: Text, chunk: np.ndarray, start: int) -> tuple[np.ndarray, Ints, 
     kinds = _KINDS[chunk]
     if (kinds == _BAD).any():
         offset = start + int(np.argmax(kinds == _BAD))
-        raise text.error(f"{text.character(offset)} is not part of RLE, which has b, o, $, ! and counts", offset)
+        raise text.error(
+            f"{text.character(offset)} is not part of RLE, which has b, o, $, ! and counts", offset
+        )
     offsets = np.flatnonzero(kinds != _SPACE)
     letters, kinds, offsets = chunk[offsets], kinds[offsets], offsets + start
     if len(kinds) and kinds[-1] == _DIGIT:

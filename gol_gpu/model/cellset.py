@@ -6,7 +6,17 @@ from functools import cached_property
 import numpy as np
 
 from gol_gpu.model.memory import require_host_memory
-from gol_gpu.model.packed import WORD, Cells, Ints, Words, distinct_points, grid_points, pack, span_mask, unpack
+from gol_gpu.model.packed import (
+    WORD,
+    Cells,
+    Ints,
+    Words,
+    distinct_points,
+    grid_points,
+    pack,
+    span_mask,
+    unpack,
+)
 from gol_gpu.model.rect import Rect
 from gol_gpu.model.topology import Topology
 
@@ -154,7 +164,9 @@ class CellSet:
 
     def to_array(self, area: Rect) -> Cells:
         grid = area.in_units(BLOCK, BLOCK)
-        require_host_memory(area.area + grid.area * BLOCK * 4, f"An array of {area.width}x{area.height} cells")
+        require_host_memory(
+            area.area + grid.area * BLOCK * 4, f"An array of {area.width}x{area.height} cells"
+        )
         inside = self.within(area)
         words = np.zeros((grid.height, BLOCK, grid.width), np.uint32)
         words[inside.keys[:, 1] - grid.y, :, inside.keys[:, 0] - grid.x] = inside.blocks

@@ -51,7 +51,10 @@ class Rect(NamedTuple):
 
     def covers(self, other: "Rect") -> bool:
         return (
-            self.x <= other.x and other.right <= self.right and self.y <= other.y and other.bottom <= self.bottom
+            self.x <= other.x
+            and other.right <= self.right
+            and self.y <= other.y
+            and other.bottom <= self.bottom
         )
 
     def in_units(self, width: int, height: int) -> "Rect":

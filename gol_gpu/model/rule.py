@@ -47,7 +47,9 @@ class Rule:
         if 9 in births | survivals:
             raise InputError(f"The rule {quoted(text)} counts 9 neighbours, but a cell has only 8.")
         if 0 in births:
-            raise InputError(f"The rule {quoted(text)} has B0 (birth from nothing), which gol-gpu does not run.")
+            raise InputError(
+                f"The rule {quoted(text)} has B0 (birth from nothing), which gol-gpu does not run."
+            )
         return cls(births, survivals, Topology.parse(suffix) if colon else Topology())
 
     @property

@@ -1,0 +1,76 @@
+"""Checks what callers pass in."""
+
+import numbers
+import operator
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from gol_gpu.model.errors import InputError, quoted
+from gol_gpu.model.packed import Cells
+from gol_gpu.model.rect import MAX_COORDINATE
+
+
+def whole_number(name: str, value: Any, least: int | None = None, most: int | None = None) -> int:
+    try:
+        number = operator.index(value)
+    except TypeError:
+        raise InputError(f"{name} must be a whole number, not {quoted(value)}.") from None
+    if least is not None and number < least:
+        raise InputError(f"{name} must be at least {least:,}, not {number:,}.")
+    if most is not None and number > most:
+        raise InputError(f"{name} must be at most {most:,}, not {number:,}.")
+    return number
+
+
+def coordinate(name: str, value: Any) -> int:
+    return whole_number(name, value, -MAX_COORDINATE, MAX_COORDINATE)
+
+
+def density_of(value: Any) -> float:
+    if not isinstance(value, numbers.Real) or not 0 <= float(value) <= 1:
+        raise InputError(f"A soup's density must be from 0 to 1, not {quoted(value)}.")
+    return float(value)
+
+
+def seed_of(value: Any) -> int:
+    """The seed given, or for None a fresh one that is short enough to type."""
+    return int.from_bytes(os.urandom(4)) if value is None else whole_number("The seed", value, 0, 2**64 - 1)
+
+
+def one_of(name: str, value: Any, choices: Sequence[str]) -> str:
+    if not isinstance(value, str) or value.lower() not in choices:
+        raise InputError(f"There is no {name} {quoted(value)}; choose from {', '.join(choices)}.")
+    return value.lower()
+
+
+def path_of(value: Any) -> Path:
+    if not isinstance(value, str | os.PathLike) or not os.fspath(value) or "\0" in os.fsdecode(value):
+        raise InputError(f"{quoted(value)} is not a file name.")
+    return Path(os.path.expanduser(os.fsdecode(value)))  # noqa: PTH111 (Path's version raises on '~nobody')
+
+
+def cell_array(value: ArrayLike) -> Cells:
+    try:
+        cells = np.asarray(value)
+    except ValueError:
+        raise InputError("The rows of an array of cells must all have the same length.") from None
+    if cells.ndim != 2:
+        raise InputError(f"An array of cells must have 2 dimensions, [y, x], not {cells.ndim}.")
+    if cells.dtype == bool:
+        return cells.view(np.uint8)
+    if cells.dtype.kind not in "iuf":
+        raise InputError(f"An array of cells must hold numbers or booleans, not {cells.dtype}.")
+    # For integers the extremes tell, with no temporary as large as the array.
+    if (
+        cells.dtype.kind == "f"
+        or cells.max(initial=0) > 1
+        or (cells.dtype.kind == "i" and cells.min(initial=0) < 0)
+    ):
+        for y, x in np.argwhere((cells != 0) & (cells != 1))[:1]:
+            raise InputError(f"Cells must be 0 or 1, but the array holds {cells[y, x]} at [{y}, {x}].")
+    return cells.astype(np.uint8, copy=False)

@@ -1,0 +1,235 @@
+"""The public `Life`."""
+
+import os
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from gol_gpu import formats
+from gol_gpu.api.arguments import cell_array, coordinate, density_of, path_of, seed_of, whole_number
+from gol_gpu.api.options import Options, Setup, centred, placed, require_fit
+from gol_gpu.api.pattern import Pattern, data_of
+from gol_gpu.api.simulation import Simulation
+from gol_gpu.model.board import Ink
+from gol_gpu.model.cellset import CellSet
+from gol_gpu.model.errors import InputError, quoted
+from gol_gpu.model.memory import require_host_memory
+from gol_gpu.model.pattern import PatternData
+from gol_gpu.model.rect import WORLD, Rect
+from gol_gpu.model.rule import Rule
+
+
+class Life:
+    """A board of cells. x grows to the right and y down; arrays are uint8, indexed [y, x]."""
+
+    def __init__(
+        self,
+        *,
+        width: int | None = None,
+        height: int | None = None,
+        rule: Rule | str | None = None,
+        topology: str | None = None,
+        engine: str = "gpu",
+        kernel: str = "auto",
+        device: int | None = None,
+        memory_limit: int | None = None,
+    ) -> None:
+        """An empty board: a torus if it has a size, otherwise the infinite plane. The default rule is B3/S23.
+
+        `topology` is infinite, torus, plane, klein, cross or sphere; `engine` is gpu or numpy; `kernel` is
+        auto, fragment or compute; `device` is a number from `gol-gpu doctor`; `memory_limit` is in bytes.
+        """
+        options = Options(
+            width=width,
+            height=height,
+            rule=rule,
+            topology=topology,
+            engine=engine,
+            kernel=kernel,
+            device=device,
+            memory_limit=memory_limit,
+        )
+        self._simulation = Simulation(options.resolve())
+
+    @classmethod
+    def from_array(cls, cells: ArrayLike, **options: Any) -> Self:
+        """A torus of the array's shape, unless `options` (those of `Life`) say otherwise."""
+        array = cell_array(cells)
+        if not array.size:
+            raise InputError(f"An array of shape {array.shape} has no cells to make a board of.")
+        frame = Rect(0, 0, array.shape[1], array.shape[0])
+        setup = Options(**options).resolve(default_size=frame[2:])
+        live = centred(CellSet.from_array(array), frame, setup.topology)
+        return cls._holding(setup, live, PatternData(live))
+
+    @classmethod
+    def from_pattern(cls, pattern: Pattern | str | os.PathLike[str], **options: Any) -> Self:
+        """Takes rule, topology, position and generation from the pattern, unless `options` say otherwise."""
+        data = data_of(pattern)
+        setup = Options(**options).resolve(data.rule)
+        return cls._holding(setup, placed(data, setup.topology), data)
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str], **options: Any) -> Self:
+        """From a file, whose content tells its format."""
+        return cls.from_pattern(Pattern.load(path), **options)
+
+    @classmethod
+    def _holding(cls, setup: Setup, cells: CellSet, pattern: PatternData) -> Self:
+        life = cls.__new__(cls)
+        life._simulation = Simulation(setup)
+        try:
+            life._simulation.load(cells, pattern)
+        except BaseException:
+            life.close()
+            raise
+        return life
+
+    @property
+    def width(self) -> int | None:
+        """None where the board is infinite."""
+        return self._simulation.topology.width or None
+
+    @property
+    def height(self) -> int | None:
+        return self._simulation.topology.height or None
+
+    @property
+    def rule(self) -> Rule:
+        return self._simulation.rule
+
+    @property
+    def topology(self) -> str:
+        return self._simulation.topology.kind
+
+    @property
+    def device(self) -> str:
+        """The name of what computes the board. Software rendering says so."""
+        return self._simulation.board.device_name
+
+    @property
+    def kernel(self) -> str:
+        """The kernel in use: fragment, compute or numpy."""
+        return self._simulation.board.kernel_name
+
+    @property
+    def generation(self) -> int:
+        return self._simulation.generation
+
+    @property
+    def population(self) -> int:
+        return self._simulation.survey().population
+
+    @property
+    def bbox(self) -> tuple[int, int, int, int] | None:
+        """(x, y, width, height) of the live cells; None if there are none."""
+        bounds = self._simulation.survey().bounds
+        return bounds and bounds[:]
+
+    @property
+    def is_empty(self) -> bool:
+        return self.population == 0
+
+    @property
+    def is_full(self) -> bool:
+        return self.population == self._simulation.topology.rect.area
+
+    def step(self, generations: int = 1) -> None:
+        """Advances the board. Ctrl+C leaves it at a whole generation."""
+        self._simulation.step(whole_number("The number of generations", generations, 0))
+
+    def randomize(self, density: float = 0.5, seed: int | None = None) -> int:
+        """Replaces the cells with a soup, at generation 0, and returns its seed.
+
+        On the infinite plane the soup starts at (0, 0), and is as large as the `width` and `height` given
+        to `Life`, or else 256 x 256.
+        """
+        density, seed = density_of(density), seed_of(seed)
+        self._simulation.randomize(density, seed)
+        return seed
+
+    def clear(self) -> None:
+        """Empties the board, and goes back to generation 0."""
+        self._simulation.clear()
+
+    def stamp(self, pattern: Pattern | str | os.PathLike[str] | ArrayLike, x: int = 0, y: int = 0) -> None:
+        """Adds live cells, with the top-left of the pattern's bounding box, or of the array, at (x, y).
+
+        Cells beyond an edge wrap as the topology does; on a bounded plane they are dropped.
+        """
+        x, y = coordinate("x", x), coordinate("y", y)
+        if isinstance(pattern, Pattern | str | os.PathLike):
+            cells = data_of(pattern).cells.placed(x, y)
+        else:
+            cells = CellSet.from_array(cell_array(pattern), x, y)
+        if cells.bounds:
+            require_fit(cells.bounds, self._simulation.topology)
+            if not WORLD.covers(cells.bounds):
+                raise InputError("The stamp would reach beyond 10^18, the largest coordinate.")
+        self._simulation.paint(cells)
+
+    def __getitem__(self, cell: tuple[int, int]) -> int:
+        area = self._cell(cell)
+        return self._simulation.board.read(area).population
+
+    def __setitem__(self, cell: tuple[int, int], state: int) -> None:
+        alive = whole_number("A cell's state", bool(state) if isinstance(state, np.bool_) else state, 0, 1)
+        cells = CellSet.from_points(np.array([self._cell(cell)[:2]], np.int64))
+        self._simulation.paint(cells, Ink.LIVE if alive else Ink.DEAD)
+
+    def _cell(self, cell: tuple[int, int]) -> Rect:
+        if not isinstance(cell, tuple) or len(cell) != 2:
+            raise InputError(f"Name a cell as life[x, y], not with {quoted(cell)}.")
+        return self._on_board(Rect(coordinate("x", cell[0]), coordinate("y", cell[1]), 1, 1))
+
+    def _on_board(self, area: Rect) -> Rect:
+        topology = self._simulation.topology
+        if not topology.rect.covers(area):
+            what = "The cell" if area.area == 1 else f"The {area.width}x{area.height} region at"
+            raise InputError(f"{what} ({area.x}, {area.y}) does not lie within the {topology}.")
+        return area
+
+    def to_array(
+        self, x: int | None = None, y: int | None = None, width: int | None = None, height: int | None = None
+    ) -> NDArray[np.uint8]:
+        """The whole board, or the region given. Along an infinite axis, the whole is the bounding box."""
+        if x is None and y is None and width is None and height is None:
+            area = self._simulation.whole_area()
+        elif None in (x, y, width, height):
+            raise InputError("A region needs all four of x, y, width and height.")
+        else:
+            size = whole_number("The width", width, 0), whole_number("The height", height, 0)
+            area = self._on_board(Rect(coordinate("x", x), coordinate("y", y), *size))
+        require_host_memory(area.area * 3 // 2, f"An array of {area.width}x{area.height} cells")
+        board = self._simulation.board
+        return board.read(area).to_array(area) if area.area else np.zeros((area.height, area.width), np.uint8)
+
+    def to_pattern(self) -> Pattern:
+        """The live cells where they are, with the board's rule, grid and generation."""
+        return Pattern(self._simulation.snapshot())
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """As `Pattern.save`."""
+        formats.check_destination(path_of(path))
+        self.to_pattern().save(path)
+
+    def close(self) -> None:
+        """Gives the memory back. Closing twice is harmless."""
+        self._simulation.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def __reduce__(self) -> Any:
+        raise InputError("A Life cannot be copied or pickled; use Life.from_pattern(life.to_pattern()).")
+
+    def __repr__(self) -> str:
+        return f"<Life {self._simulation.topology}, {self.rule}, generation {self.generation}>"
+
+
+def simulation_of(life: Life) -> Simulation:
+    return life._simulation

@@ -1,0 +1,101 @@
+"""Turns a caller's options, and a pattern's own, into one definite board."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from gol_gpu.api.arguments import one_of, whole_number
+from gol_gpu.model.cellset import CellSet
+from gol_gpu.model.errors import InputError
+from gol_gpu.model.pattern import PatternData
+from gol_gpu.model.rect import Rect
+from gol_gpu.model.rule import LIFE, Rule, grid_of, without_grid
+from gol_gpu.model.topology import KINDS, MAX_SIDE, Topology
+
+ENGINES = ("gpu", "numpy")
+KERNELS = ("auto", "fragment", "compute")
+DEFAULT_SOUP_SIDE = 256  # along an infinite axis
+
+
+class Setup(NamedTuple):
+    rule: Rule  # without a grid
+    topology: Topology
+    soup_area: Rect
+    engine: str
+    kernel: str
+    device: int | None
+    memory_limit: int | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    """The arguments of `Life`, unchecked."""
+
+    width: int | None = None
+    height: int | None = None
+    rule: Rule | str | None = None
+    topology: str | None = None
+    engine: str = "gpu"
+    kernel: str = "auto"
+    device: int | None = None
+    memory_limit: int | None = None
+
+    def resolve(self, own_rule: Rule = LIFE, default_size: tuple[int, int] = (0, 0)) -> Setup:
+        """An explicit option wins, then the rule's suffix, then the pattern's, then the default size."""
+        rule = own_rule if self.rule is None else Rule.parse(self.rule)
+        named = grid_of(rule) if grid_of(rule).kind != "infinite" else grid_of(own_rule)
+        width, height = (named.width, named.height) if named.kind != "infinite" else default_size
+        if self.width is not None:
+            width = whole_number("The width", self.width, 1, MAX_SIDE)
+        if self.height is not None:
+            height = whole_number("The height", self.height, 1, MAX_SIDE)
+        if named.kind == "infinite" and bool(width) != bool(height):
+            raise InputError("Give both a width and a height, or neither.")
+
+        if self.topology is not None:
+            kind = one_of("topology", self.topology, KINDS)
+        else:
+            kind = "torus" if named.kind == "infinite" and width else named.kind
+        if kind == "infinite":
+            topology = Topology()
+        elif not (width or height):
+            raise InputError(f"The {kind} topology needs a size.")
+        elif kind == named.kind:
+            topology = Topology.of(kind, width, height, named.shift_x, named.shift_y, named.twist_x)
+        else:
+            topology = Topology.of(kind, width, height)
+
+        engine, kernel = one_of("engine", self.engine, ENGINES), one_of("kernel", self.kernel, KERNELS)
+        return Setup(
+            without_grid(rule),
+            topology,
+            Rect(0, 0, width or DEFAULT_SOUP_SIDE, height or DEFAULT_SOUP_SIDE),
+            engine,
+            kernel,
+            None if self.device is None else whole_number("The device", self.device, 0),
+            None if self.memory_limit is None else whole_number("The memory limit", self.memory_limit, 1),
+        )
+
+
+def require_fit(frame: Rect, topology: Topology) -> None:
+    if frame.width > topology.rect.width or frame.height > topology.rect.height:
+        raise InputError(
+            f"The pattern is {frame.width}x{frame.height} and does not fit on a board of {topology.size_text}."
+        )
+
+
+def centred(cells: CellSet, frame: Rect, topology: Topology) -> CellSet:
+    """Moves cells so that their frame is in the middle of each finite axis, rounding as Golly does."""
+    require_fit(frame, topology)
+    dx = topology.centre[0] - frame.width // 2 - frame.x if topology.width else 0
+    dy = topology.centre[1] - frame.height // 2 - frame.y if topology.height else 0
+    return cells.moved(dx, dy)
+
+
+def placed(pattern: PatternData, topology: Topology) -> CellSet:
+    """A pattern keeps its place on a grid of its own size, and Golly's coordinates on an infinite axis."""
+    own, cells = grid_of(pattern.rule), pattern.cells
+    if cells.bounds is None or (own.width, own.height) == (topology.width, topology.height):
+        return cells
+    cells = cells.moved(-own.centre[0], -own.centre[1])
+    assert cells.bounds
+    return centred(cells, cells.bounds, topology)

@@ -1,0 +1,149 @@
+"""The public `Pattern`."""
+
+import os
+import sys
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from gol_gpu import formats, library
+from gol_gpu.api.arguments import cell_array, one_of, path_of, whole_number
+from gol_gpu.formats.text import Text
+from gol_gpu.model.cellset import CellSet
+from gol_gpu.model.errors import InputError, quoted
+from gol_gpu.model.memory import require_host_memory
+from gol_gpu.model.pattern import PatternData
+from gol_gpu.model.rect import Rect
+from gol_gpu.model.rule import Rule, without_grid
+
+
+def load_data(source: str | os.PathLike[str]) -> PatternData:
+    if isinstance(source, str) and source == "-":
+        if sys.stdin is None:
+            raise InputError("There is no standard input to read a pattern from.")
+        return formats.read_stream(sys.stdin.buffer, "standard input")
+    path, name = path_of(source), os.fspath(source)
+    # Unlike Path's, these do not raise on a name that is too long.
+    exists, is_folder = os.path.exists(path), os.path.isdir(path)  # noqa: PTH110, PTH112
+    if (is_folder or not exists) and (shipped := library.find(name)):
+        return formats.load(shipped)
+    if not exists:
+        near = library.nearest(name)
+        hint = f"did you mean '{near}'?" if near else "`gol-gpu patterns` lists the library."
+        raise InputError(f"There is no file or library pattern {quoted(name, 200)}; {hint}")
+    return formats.load(path)
+
+
+class Pattern:
+    """An immutable set of live cells, with the rule, position and notes of its file. Needs no GPU."""
+
+    __slots__ = ("_data",)
+
+    def __init__(self, _data: PatternData, /) -> None:
+        """Not for callers: use `load`, `parse` or `from_array`."""
+        if not isinstance(_data, PatternData):
+            raise InputError("Make a pattern with Pattern.load, Pattern.parse or Pattern.from_array.")
+        self._data = _data
+
+    @classmethod
+    def load(cls, source: str | os.PathLike[str]) -> "Pattern":
+        """From a file, `-` for standard input, or a name in the library."""
+        return cls(load_data(source))
+
+    @classmethod
+    def parse(cls, text: str) -> "Pattern":
+        """From RLE or plaintext."""
+        if not isinstance(text, str):
+            raise InputError(f"Pattern.parse takes text, not {type(text).__name__}.")
+        return cls(formats.parse(Text.decode(text.encode(errors="replace"), "The text")))
+
+    @classmethod
+    def from_array(cls, cells: ArrayLike) -> "Pattern":
+        """From 0s and 1s indexed [y, x]."""
+        return cls(PatternData(CellSet.from_array(cell_array(cells))))
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """In the format of the extension, `.rle` or `.cells`. A failed save leaves the old file as it was."""
+        formats.save(self._data, path_of(path))
+
+    @property
+    def name(self) -> str:
+        return self._data.name
+
+    @property
+    def rule(self) -> Rule:
+        """With the grid's suffix, if the pattern lies on a bounded grid."""
+        return self._data.rule
+
+    @property
+    def generation(self) -> int:
+        return self._data.generation
+
+    @property
+    def population(self) -> int:
+        return self._data.cells.population
+
+    @property
+    def bbox(self) -> tuple[int, int, int, int] | None:
+        """(x, y, width, height) of the live cells; None if there are none."""
+        return self._data.cells.bounds and self._box[:]
+
+    @property
+    def width(self) -> int:
+        return self._box.width
+
+    @property
+    def height(self) -> int:
+        return self._box.height
+
+    @property
+    def _box(self) -> Rect:
+        return self._data.cells.bounds or Rect(0, 0, 0, 0)
+
+    def cells(self) -> NDArray[np.int64]:
+        """(N, 2): the (x, y) of each live cell, in reading order."""
+        require_host_memory(self.population * 32, f"A list of {self.population:,} cells")
+        return np.concatenate([np.zeros((0, 2), np.int64), *self._data.cells.points()])
+
+    def states(self) -> NDArray[np.uint8]:
+        """(N,): the state of each of `cells()`."""
+        return np.ones(self.population, np.uint8)
+
+    def to_array(self) -> NDArray[np.uint8]:
+        """The bounding box, indexed [y, x]."""
+        return self._data.cells.to_array(self._box)
+
+    def rotated(self, quarter_turns: int = 1) -> "Pattern":
+        """Turned clockwise. The bounding box keeps its top-left corner."""
+        cells = self._data.cells
+        for _ in range(whole_number("quarter_turns", quarter_turns) % 4):
+            cells = cells.upside_down().transposed()
+        return self._with(cells)
+
+    def flipped(self, axis: str | int) -> "Pattern":
+        """Mirrored: `"x"` swaps left and right, `"y"` top and bottom; 1 and 0 do the same, as in numpy."""
+        name = "yx"[axis] if isinstance(axis, int | np.integer) and axis in (0, 1) else axis
+        cells = self._data.cells
+        if one_of("axis", name, ("x", "y")) == "x":
+            return self._with(cells.transposed().upside_down().transposed())
+        return self._with(cells.upside_down())
+
+    def _with(self, cells: CellSet) -> "Pattern":
+        """Leaves any grid behind, since turned cells might not fit on it."""
+        return Pattern(replace(self._data, cells=cells.placed(*self._box[:2]), rule=without_grid(self.rule)))
+
+    def __eq__(self, other: object) -> bool:
+        """The same cells in the same places, under the same rule."""
+        return isinstance(other, Pattern) and (self._data.cells, self.rule) == (other._data.cells, other.rule)
+
+    def __hash__(self) -> int:
+        return hash((self._data.cells, self.rule))
+
+    def __repr__(self) -> str:
+        name = f"{self.name!r}, " if self.name else ""
+        return f"<Pattern {name}{self.width}x{self.height}, population {self.population}, {self.rule}>"
+
+
+def data_of(pattern: Pattern | str | os.PathLike[str]) -> PatternData:
+    return pattern._data if isinstance(pattern, Pattern) else load_data(pattern)

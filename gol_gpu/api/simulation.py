@@ -1,0 +1,123 @@
+"""A board with its rule, topology and generation: what `Life`, the viewer and the commands all drive."""
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from gol_gpu import reference
+from gol_gpu.api.interrupts import DeferredInterrupt
+from gol_gpu.api.options import Setup
+from gol_gpu.model.board import Board, Ink, Survey
+from gol_gpu.model.cellset import CellSet
+from gol_gpu.model.errors import GolError, OutOfMemoryError
+from gol_gpu.model.pattern import PatternData
+from gol_gpu.model.rect import Rect
+from gol_gpu.model.rule import on_grid
+from gol_gpu.model.soup import Soup
+
+if TYPE_CHECKING:
+    from gol_gpu.gpu.device import Device
+
+# Long enough to keep a GPU busy, short enough for Ctrl+C.
+SLICE_SECONDS = 0.1
+
+
+class Simulation:
+    def __init__(self, setup: Setup) -> None:
+        self.setup, self.rule, self.topology = setup, setup.rule, setup.topology
+        self.generation = 0
+        self.edits = 0  # with `generation`, tells whether the cells may have changed
+        self.notes = PatternData(CellSet.empty())  # the name and comments that a saved file gets
+        self._survey: Survey | None = None
+        self._device: Device | None = None
+        self._board: Board | None
+        if setup.engine == "numpy":
+            self._board = reference.make_board(setup.rule, setup.topology, setup.memory_limit)
+        else:
+            from gol_gpu import gpu
+            from gol_gpu.gpu.contexts import open_device
+
+            self._device = open_device(setup.device)
+            self._board = gpu.make_board(
+                self._device, setup.rule, setup.topology, setup.kernel, setup.memory_limit
+            )
+
+    @property
+    def board(self) -> Board:
+        """The board, ready for use."""
+        if self._board is None:
+            raise GolError("This board is closed.")
+        if self._device:
+            self._device.activate()
+        return self._board
+
+    def advance(self, generations: int, seconds: float = SLICE_SECONDS) -> int:
+        """One slice of work; returns the generations that it completed."""
+        try:
+            done = self.board.advance(generations, seconds)
+        except OutOfMemoryError as error:
+            raise OutOfMemoryError(f"Stopped at generation {self.generation:,}. {error}") from None
+        if done:
+            self.generation += done
+            self._survey = None
+        return done
+
+    def step(self, generations: int) -> None:
+        with DeferredInterrupt() as interrupt:
+            generations -= self.advance(generations)
+            while generations and not interrupt.requested:
+                generations -= self.advance(generations)
+
+    def survey(self) -> Survey:
+        board = self.board
+        if self._survey is None:
+            self._survey = board.survey()
+        return self._survey
+
+    def whole_area(self) -> Rect:
+        """The board along its finite axes, and the live cells along its infinite ones."""
+        topology = self.topology
+        live = (None if topology.is_bounded else self.survey().bounds) or Rect(0, 0, 0, 0)
+        x, width = (0, topology.width) if topology.width else (live.x, live.width)
+        y, height = (0, topology.height) if topology.height else (live.y, live.height)
+        return Rect(x, y, width, height)
+
+    def paint(self, cells: CellSet, ink: Ink = Ink.LIVE) -> None:
+        """Cells beyond an edge wrap as the topology does."""
+        cells = cells.folded(self.topology)
+        with DeferredInterrupt():
+            self._edited().paint(cells, ink)
+
+    def load(self, cells: CellSet, pattern: PatternData) -> None:
+        """Takes on a pattern whose cells have been placed."""
+        self.paint(cells)
+        self.generation, self.notes = pattern.generation, replace(pattern, cells=CellSet.empty())
+
+    def randomize(self, density: float, seed: int) -> None:
+        with DeferredInterrupt():
+            self._edited().fill(self.setup.soup_area, Soup.of(density, seed))
+            self._restart()
+
+    def clear(self) -> None:
+        with DeferredInterrupt():
+            self._edited().clear()
+            self._restart()
+
+    def _edited(self) -> Board:
+        self._survey = None
+        self.edits += 1
+        return self.board
+
+    def _restart(self) -> None:
+        self.generation, self.notes = 0, PatternData(CellSet.empty())
+
+    def snapshot(self) -> PatternData:
+        bounds = self.survey().bounds
+        cells = self.board.read(bounds) if bounds else CellSet.empty()
+        return replace(
+            self.notes, cells=cells, rule=on_grid(self.rule, self.topology), generation=self.generation
+        )
+
+    def close(self) -> None:
+        if self._board is not None:
+            self.board.close()
+            self._board = None

@@ -1,0 +1,1 @@
+"""The benchmark: cases, peers, and the checks that come before any timing."""

@@ -1,0 +1,72 @@
+"""Memory and start-up time, each measured in a fresh process."""
+
+import json
+import statistics
+import subprocess
+import sys
+import time
+
+import psutil
+
+from gol_gpu.api.life import Life
+from gol_gpu.model.errors import GolError
+
+_BARE = (
+    "import sys, numpy, moderngl; "
+    "moderngl.create_context(standalone=True, **({'backend': 'egl'} if sys.platform == 'linux' else {}))"
+)
+
+
+def start_up_ratio() -> float:
+    """A tiny run, against a Python that only imports numpy and opens a context."""
+
+    def seconds(*arguments: str) -> float:
+        start = time.perf_counter()
+        subprocess.run([sys.executable, *arguments], capture_output=True, check=False)
+        return time.perf_counter() - start
+
+    tiny_run = "-m", "gol_gpu", "run", "glider", "--size", "64", "-g", "4"
+    seconds(*tiny_run)  # warms the driver's shader cache
+    return statistics.median(seconds(*tiny_run) / seconds("-c", _BARE) for _ in range(3))
+
+
+def bits_a_cell(side: int, device: int | None) -> tuple[float, float] | None:
+    """What a board adds to a process's memory at its peak, and after closing. None if it does not fit."""
+    command = [sys.executable, "-m", __name__, str(side), json.dumps(device)]
+    probe = subprocess.run(command, capture_output=True, text=True, check=False)
+    if probe.returncode:
+        return None
+    peak, after = json.loads(probe.stdout)
+    return peak * 8 / side**2, after * 8 / side**2
+
+
+def _peak_bytes() -> int:
+    if sys.platform == "win32":
+        return int(psutil.Process().memory_info().peak_wset)
+    if sys.platform == "linux":
+        # getrusage would report the parent's peak, which survives the exec.
+        with open("/proc/self/status") as status:  # noqa: PTH123
+            return next(int(line.split()[1]) for line in status if line.startswith("VmHWM")) << 10
+    import resource
+
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+
+
+def _probe(side: int, device: int | None) -> None:
+    def use(side: int) -> int:
+        with Life(width=side, height=side, device=device) as life:
+            life.randomize(0.5, seed=1)
+            life.step(4)
+            return life.population
+
+    use(100)
+    before = psutil.Process().memory_info().rss
+    use(side)
+    print(json.dumps([_peak_bytes() - before, psutil.Process().memory_info().rss - before]))
+
+
+if __name__ == "__main__":
+    try:
+        _probe(int(sys.argv[1]), json.loads(sys.argv[2]))
+    except GolError as error:
+        sys.exit(str(error))

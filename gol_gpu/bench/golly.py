@@ -1,0 +1,24 @@
+"""Golly's `bgolly` as a peer."""
+
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+from gol_gpu.model.errors import DeviceError
+
+
+def is_installed() -> bool:
+    return shutil.which("bgolly") is not None
+
+
+def quicklife(path: Path, generations: int) -> tuple[float, int]:
+    """The seconds that it steps for, by its own clock and without reading the file; and the final population."""
+    count = str(generations)
+    command = ["bgolly", "-a", "QuickLife", "-b", "-m", count, "-i", count, str(path)]
+    output = subprocess.run(command, capture_output=True, text=True, errors="replace", check=False).stdout
+    # For each generation that it shows, "SECONDS GENERATION" and then "SECONDS pop POPULATION".
+    stamps = re.findall(r"^([\d.e+-]+) [\d,]+\n([\d.e+-]+) pop ([\d,]+)$", output, re.MULTILINE)
+    if len(stamps) < 2:
+        raise DeviceError(f"bgolly printed no timings; it ended with: {output[-200:].strip()}")
+    return max(float(stamps[-1][0]) - float(stamps[0][1]), 1e-6), int(stamps[-1][2].replace(",", ""))

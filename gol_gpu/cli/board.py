@@ -1,0 +1,118 @@
+"""The options that describe a board, shared by the commands."""
+
+import re
+from dataclasses import dataclass
+from typing import Annotated
+
+import typer
+
+from gol_gpu.api.arguments import density_of, seed_of
+from gol_gpu.api.options import Options, Setup, placed
+from gol_gpu.api.pattern import load_data
+from gol_gpu.api.simulation import Simulation
+from gol_gpu.model.cellset import CellSet
+from gol_gpu.model.errors import InputError, quoted
+from gol_gpu.model.pattern import PatternData
+
+PatternArgument = Annotated[
+    str | None,
+    typer.Argument(
+        metavar="[PATTERN]", help="A file, - for standard input, or a name from `gol-gpu patterns`."
+    ),
+]
+Size = Annotated[
+    str | None,
+    typer.Option(
+        metavar="WxH", help="The board's size, or one number for a square. On the infinite plane, the soup's."
+    ),
+]
+TopologyName = Annotated[
+    str | None,
+    typer.Option(
+        metavar="NAME",
+        help="infinite, torus, plane, klein, cross or sphere. By default a torus with --size, else infinite.",
+    ),
+]
+RuleText = Annotated[
+    str | None,
+    typer.Option("--rule", metavar="RULE", help="Such as B36/S23 or B3/S23:T100,80. Overrides the file's."),
+]
+SoupDensity = Annotated[
+    float | None, typer.Option(metavar="DENSITY", help="Fill at random, with a density from 0 to 1.")
+]
+Seed = Annotated[
+    int | None, typer.Option(metavar="N", help="The soup's seed. By default one is chosen and reported.")
+]
+Engine = Annotated[str, typer.Option(metavar="NAME", help="gpu, or numpy for the slow reference.")]
+Kernel = Annotated[str, typer.Option(metavar="NAME", help="auto, fragment or compute.")]
+DeviceNumber = Annotated[
+    int | None, typer.Option(metavar="N", help="A device's number from `gol-gpu doctor`.")
+]
+MemoryLimit = Annotated[
+    str | None, typer.Option(metavar="SIZE", help="Stop before the board outgrows this, such as 500M or 2G.")
+]
+JsonFlag = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
+
+
+def parse_size(text: str) -> tuple[int, int]:
+    match = re.fullmatch(r"\s*(\d{1,30})\s*(?:[x\u00d7]\s*(\d{1,30})\s*)?", text.lower(), re.ASCII)
+    if not match:
+        raise InputError(f"{quoted(text)} is not a size; write one like 1920x1080, or 4096 for a square.")
+    return int(match[1]), int(match[2] or match[1])
+
+
+def parse_bytes(text: str) -> int:
+    match = re.fullmatch(r"\s*(\d{1,30}(?:\.\d*)?)\s*([kmgt]?)(?:i?b)?\s*", text.lower(), re.ASCII)
+    if not match:
+        raise InputError(f"{quoted(text)} is not an amount of memory; write one like 500M or 2G.")
+    return int(float(match[1]) * 1024 ** ("kmgt".index(match[2]) + 1 if match[2] else 0))
+
+
+def board_options(
+    size: str | None,
+    topology: str | None,
+    rule: str | None,
+    engine: str,
+    kernel: str,
+    device: int | None,
+    limit: str | None,
+) -> Options:
+    width, height = (None, None) if size is None else parse_size(size)
+    return Options(
+        width=width,
+        height=height,
+        rule=rule,
+        topology=topology,
+        engine=engine,
+        kernel=kernel,
+        device=device,
+        memory_limit=None if limit is None else parse_bytes(limit),
+    )
+
+
+@dataclass(frozen=True)
+class Start:
+    """A board and its first cells, checked but not yet allocated."""
+
+    setup: Setup
+    pattern: PatternData
+    cells: CellSet  # the pattern's, placed on the board
+    density: float | None
+    seed: int | None
+
+    @classmethod
+    def of(cls, source: str | None, options: Options, density: float | None, seed: int | None) -> "Start":
+        if density is not None:
+            density, seed = density_of(density), seed_of(seed)
+        elif seed is not None:
+            raise InputError("--seed has no effect without --soup DENSITY.")
+        pattern = PatternData(CellSet.empty()) if source is None else load_data(source)
+        setup = options.resolve(pattern.rule)
+        return cls(setup, pattern, placed(pattern, setup.topology), density, seed)
+
+    def open(self) -> Simulation:
+        simulation = Simulation(self.setup)
+        if self.density is not None and self.seed is not None:
+            simulation.randomize(self.density, self.seed)
+        simulation.load(self.cells, self.pattern)
+        return simulation

@@ -1,0 +1,82 @@
+"""`gol-gpu doctor`: what this machine can run, and how to mend what it cannot."""
+
+import os
+import platform
+import shutil
+import sys
+from importlib.metadata import version
+from typing import TYPE_CHECKING
+
+from gol_gpu.model.errors import DeviceError, GolError
+from gol_gpu.model.memory import describe_bytes
+from gol_gpu.model.rule import LIFE
+
+if TYPE_CHECKING:
+    from gol_gpu.gpu.device import Device
+
+
+def doctor() -> None:
+    """List the devices and their limits, test them, and say how to mend what is missing."""
+    from gol_gpu.gpu.contexts import all_devices, open_device
+
+    packages = ", ".join(
+        f"{name} {version(name)}" for name in ("gol-gpu", "numpy", "moderngl", "moderngl-window")
+    )
+    print(f"{packages}; Python {platform.python_version()} on {platform.system()} {platform.machine()}")
+    default = open_device()
+    passed = {}
+    for index, device in enumerate(all_devices()):
+        if isinstance(device, DeviceError):
+            print(f"\ndevice {index}: does not open. {device}")
+        else:
+            print(f"\ndevice {index}{' (the default)' if device is default else ''}: {device.name}")
+            passed[device] = _examine(index, device)
+    print()
+    if default.is_software:
+        print(f"No GPU is in use: results are exact, but a GPU is far faster. {_gpu_advice()}")
+    if sys.platform == "linux" and not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
+        print("There is no display: the viewer needs one; `run`, `bench` and the Python API do not.")
+    print(f"bgolly, the benchmark's peer: {shutil.which('bgolly') or 'not installed (it comes with Golly)'}")
+    if not passed[default]:
+        raise DeviceError(
+            f"{default.renderer} failed the self-test: update its driver, or use --engine numpy."
+        )
+
+
+def _examine(index: int, device: "Device") -> bool:
+    """Prints a device's limits and self-test; returns whether it passed."""
+    from gol_gpu.bench.verify import kernel_is_exact, kernels_of
+    from gol_gpu.gpu.kernel_choice import faster_kernel
+
+    free = device.free_bytes()
+    print(f"  OpenGL           {device.version}")
+    print(f"  compute shaders  {'yes' if device.has_compute else 'no'}")
+    print(f"  largest texture  {device.max_texture_side} x {device.max_texture_side} texels of 128 cells")
+    print(f"  free memory      {describe_bytes(free)}, enough for about {free * 0.95 * 4:.1e} cells")
+    passed = True
+    for kernel in kernels_of(device):
+        try:
+            verdict = (
+                "passed" if kernel_is_exact(kernel, index) else "FAILED: its cells differ from the reference"
+            )
+        except GolError as error:
+            verdict = f"FAILED: {error}"
+        passed &= verdict == "passed"
+        print(f"  {kernel + ' kernel':16} self-test {verdict}", flush=True)
+    if passed and device.has_compute:
+        print(f"  faster kernel    {faster_kernel(device, LIFE)}")
+    return passed
+
+
+def _gpu_advice() -> str:
+    if os.environ.get("LIBGL_ALWAYS_SOFTWARE"):
+        return "LIBGL_ALWAYS_SOFTWARE is set: run `unset LIBGL_ALWAYS_SOFTWARE`."
+    if shutil.which("nvidia-smi"):
+        return (
+            "NVIDIA's driver is here without its OpenGL part: install that (`sudo apt-get install libegl-nvidia0`), "
+            "or start the container with NVIDIA_DRIVER_CAPABILITIES=all."
+        )
+    node = "/dev/dri/renderD128"
+    if os.access(node, os.F_OK) and not os.access(node, os.R_OK | os.W_OK):
+        return "You may not open the GPU: run `sudo usermod -aG render $USER`, and log in again."
+    return "If this machine has one, install its driver."

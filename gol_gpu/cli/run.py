@@ -1,0 +1,134 @@
+"""`gol-gpu run`: steps a board with no display."""
+
+import sys
+import time
+from contextlib import closing
+from typing import Annotated, Any
+
+import typer
+
+from gol_gpu import formats
+from gol_gpu.api.arguments import path_of, whole_number
+from gol_gpu.api.interrupts import DeferredInterrupt
+from gol_gpu.api.simulation import Simulation
+from gol_gpu.cli import board
+from gol_gpu.cli.output import RunProgress, print_json, say
+from gol_gpu.formats import plaintext, rle
+from gol_gpu.model.errors import InputError, OutOfMemoryError
+
+MAX_PRINTED_CELLS = 1 << 20
+
+
+def run(
+    generations: Annotated[
+        int, typer.Option("-g", "--generations", metavar="N", help="How many more generations.")
+    ],
+    pattern: board.PatternArgument = None,
+    output: Annotated[
+        str | None,
+        typer.Option(
+            "-o", "--output", metavar="FILE", help="Save the result as .rle or .cells; - prints RLE."
+        ),
+    ] = None,
+    as_json: board.JsonFlag = False,
+    show: Annotated[bool, typer.Option("--print", help="Show the board in the terminal.")] = False,
+    size: board.Size = None,
+    topology: board.TopologyName = None,
+    rule: board.RuleText = None,
+    soup: board.SoupDensity = None,
+    seed: board.Seed = None,
+    engine: board.Engine = "gpu",
+    kernel: board.Kernel = "auto",
+    device: board.DeviceNumber = None,
+    memory_limit: board.MemoryLimit = None,
+) -> None:
+    """Advance a board without a window. Ctrl+C stops early, and still writes -o."""
+    whole_number("The number of generations", generations, 0, 10**30)
+    if pattern is None and soup is None and size is None and rule is None:
+        raise InputError("There is nothing to run: name a pattern, such as glider, or give --soup DENSITY.")
+    if output == "-" and (as_json or show):
+        raise InputError("-o - needs standard output for itself, so it cannot go with --json or --print.")
+    if output not in (None, "-"):
+        formats.check_destination(path_of(output))
+    options = board.board_options(size, topology, rule, engine, kernel, device, memory_limit)
+    start = board.Start.of(pattern, options, soup, seed)
+
+    with closing(start.open()) as simulation, DeferredInterrupt() as interrupt:
+        seconds, failure = _advance(simulation, generations, interrupt)
+        if interrupt.requested:
+            say(f"Interrupted at generation {simulation.generation:,}.")
+        report = _report(simulation, seconds, start.seed)
+        try:
+            if output == "-":
+                sys.stdout.buffer.writelines(rle.write(simulation.snapshot()))
+            elif output is not None:
+                formats.save(simulation.snapshot(), path_of(output))
+        finally:
+            rows = _picture(simulation) if show else []
+            if as_json:
+                print_json(report | ({"picture": rows} if show else {}))
+            elif output == "-":
+                say(_summary(simulation, report))
+            else:
+                # After a picture the summary is a comment, so that the whole is a plaintext pattern.
+                print(*rows, "!" * show + _summary(simulation, report), sep="\n")
+        if failure:
+            raise failure
+
+
+def _advance(
+    simulation: Simulation, generations: int, interrupt: DeferredInterrupt
+) -> tuple[float, Exception | None]:
+    """The seconds taken, and what cut the run short, if anything did."""
+    if generations:
+        simulation.board.prepare(generations)
+    simulation.board.wait()
+    start, done, failure = time.perf_counter(), 0, None
+    with closing(RunProgress(generations)) as progress:
+        try:
+            while done < generations and not interrupt.requested:
+                done += simulation.advance(generations - done)
+                progress.update(done)
+        except OutOfMemoryError as error:
+            failure = error
+        simulation.board.wait()
+        return time.perf_counter() - start, failure
+
+
+def _report(simulation: Simulation, seconds: float, seed: int | None) -> dict[str, Any]:
+    population, bounds = simulation.survey()
+    return {
+        "generation": simulation.generation,
+        "population": population,
+        "rule": str(simulation.rule),
+        "topology": simulation.topology.kind,
+        "width": simulation.topology.width or None,
+        "height": simulation.topology.height or None,
+        "bbox": bounds,
+        "seed": seed,
+        "seconds": seconds,
+        "device": simulation.board.device_name,
+        "kernel": simulation.board.kernel_name,
+    }
+
+
+def _summary(simulation: Simulation, report: dict[str, Any]) -> str:
+    seed = "" if report["seed"] is None else f", seed {report['seed']}"
+    kernel = "" if report["kernel"] == "numpy" else f", {report['kernel']} kernel"
+    return (
+        f"generation {report['generation']}, population {report['population']} "
+        f"({report['rule']}, {simulation.topology}{seed}) in {report['seconds']:.3f} s on {report['device']}{kernel}"
+    )
+
+
+def _picture(simulation: Simulation) -> list[str]:
+    """The whole board if it is small, or else its live cells if they are close together."""
+    for area in (simulation.whole_area(), simulation.survey().bounds):
+        if area is None or not area.area:
+            return []
+        if area.area <= MAX_PRINTED_CELLS:
+            return b"".join(plaintext.picture(simulation.board.read(area), area)).decode().split()
+    say(
+        f"warning: --print shows at most {MAX_PRINTED_CELLS:,} cells, and these span more; use -o or the viewer."
+    )
+    return []

@@ -1,0 +1,85 @@
+"""`gol-gpu view`, or plain `gol-gpu`: opens the window."""
+
+import math
+from dataclasses import replace
+from fractions import Fraction
+from typing import Annotated
+
+import typer
+
+from gol_gpu.api.arguments import whole_number
+from gol_gpu.cli import board
+from gol_gpu.cli.output import say
+from gol_gpu.model.errors import InputError
+from gol_gpu.model.rule import Rule, grid_of
+from gol_gpu.render.camera import SCALES
+from gol_gpu.render.themes import THEMES, theme_named
+
+
+def view(
+    pattern: board.PatternArgument = None,
+    paused: Annotated[bool, typer.Option("--paused", help="Start paused.")] = False,
+    speed: Annotated[
+        float, typer.Option(metavar="GEN_PER_S", help="Generations a second; inf for no limit.")
+    ] = 60,
+    scale: Annotated[
+        float | None, typer.Option(metavar="PIXELS", help="Pixels a cell, such as 8 or 0.25.")
+    ] = None,
+    theme: Annotated[str, typer.Option(metavar="NAME", help=f"One of {', '.join(THEMES)}.")] = "dark",
+    generations: Annotated[
+        int | None,
+        typer.Option(
+            "-g", "--generations", metavar="N", help="Run N generations and pause; with --paused, at once."
+        ),
+    ] = None,
+    size: board.Size = None,
+    topology: board.TopologyName = None,
+    rule: board.RuleText = None,
+    soup: board.SoupDensity = None,
+    seed: board.Seed = None,
+    engine: board.Engine = "gpu",
+    kernel: board.Kernel = "auto",
+    device: board.DeviceNumber = None,
+    memory_limit: board.MemoryLimit = None,
+) -> None:
+    """Open the viewer, on a random soup unless a pattern is named. Press H there for the keys."""
+    if not speed > 0:
+        raise InputError(f"--speed must be above 0, not {speed:g}; --paused starts paused.")
+    if scale is not None and not (math.isfinite(scale) and SCALES[0] <= scale <= SCALES[-1]):
+        raise InputError(f"--scale must be above 0 and at most {SCALES[-1]} pixels a cell, not {scale:g}.")
+    if generations is not None:
+        whole_number("The number of generations", generations, 0, 10**30)
+    if device:
+        raise InputError(
+            "The viewer runs on the GPU that drives the display, so --device does not apply to it."
+        )
+    colours = theme_named(theme)
+    options = board.board_options(size, topology, rule, engine, kernel, None, memory_limit)
+    has_grid = rule is not None and grid_of(Rule.parse(rule)).kind != "infinite"
+    sized_to_device = (
+        pattern is None and size is None and not has_grid and str(topology).lower() != "infinite"
+    )
+    if sized_to_device:
+        options = replace(options, width=1, height=1)  # checked now, and sized once the device is known
+    start = board.Start.of(pattern, options, 0.5 if pattern is None and soup is None else soup, seed)
+
+    from gol_gpu.viewer.app import Settings, default_side, show
+    from gol_gpu.viewer.window import open_window
+
+    with open_window() as window:
+        if sized_to_device:
+            side = default_side(window.device, start.setup.engine)
+            start = replace(start, setup=replace(options, width=side, height=side).resolve())
+        simulation = start.open()
+        soup_text = "" if start.seed is None else f", soup seed {start.seed}"
+        say(f"{simulation.topology}{soup_text}, on {simulation.board.device_name}")
+        settings = Settings(
+            theme=colours,
+            paused=paused,
+            speed=speed,
+            scale=None if scale is None else Fraction(str(scale)),
+            generations=generations,
+            density=start.density or 0.5,
+            close_up=sized_to_device,
+        )
+        show(window, simulation, settings)

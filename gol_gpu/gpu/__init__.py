@@ -1,0 +1,21 @@
+"""The GPU engine. Knows nothing of files or windows."""
+
+from gol_gpu.gpu.bounded import BoundedBoard
+from gol_gpu.gpu.device import Device
+from gol_gpu.gpu.drawable import GpuBoard
+from gol_gpu.gpu.infinite import InfiniteBoard
+from gol_gpu.gpu.kernel_choice import KernelChoice
+from gol_gpu.gpu.stretching import StretchingBoard
+from gol_gpu.model.rule import Rule
+from gol_gpu.model.topology import Topology
+
+
+def make_board(
+    device: Device, rule: Rule, topology: Topology, kernel: str = "auto", memory_limit: int | None = None
+) -> GpuBoard:
+    choice = KernelChoice(device, rule, kernel)
+    if topology.kind == "infinite":
+        return InfiniteBoard(choice, memory_limit)
+    if topology.is_bounded:
+        return BoundedBoard(choice, topology, memory_limit)
+    return StretchingBoard(choice, topology, memory_limit)

@@ -1,0 +1,96 @@
+"""The pool of tiles: a pair of textures that grows, and the table of what is where."""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+
+from gol_gpu.gpu.cell_pair import CellPair, copy_cells
+from gol_gpu.gpu.device import Device
+from gol_gpu.gpu.layout import TILE, TILE_BYTES, TILE_TEXELS
+from gol_gpu.gpu.surface import Surface
+from gol_gpu.gpu.tile_table import VOID, TileTable
+from gol_gpu.model.errors import OutOfMemoryError
+from gol_gpu.model.memory import describe_bytes
+from gol_gpu.model.packed import Ints, distinct_points, grid_points
+
+_FIRST_SHAPE = 9, 3  # tiles across and down
+_GROWTH = 1.5
+
+
+class Atlas:
+    def __init__(self, device: Device, require_room: Callable[[int], None]) -> None:
+        """`require_room` raises unless the atlas may take so many bytes."""
+        self._device, self._require_room = device, require_room
+        self._shape = _FIRST_SHAPE
+        self.pair = CellPair(device, _texels(self._shape))
+        self.table = TileTable()
+        self.table.extend(grid_points(0, 0, *self._shape) * TILE)
+
+    @property
+    def bytes(self) -> int:
+        return _bytes(self._shape)
+
+    def ensure(self, keys: Ints) -> Ints:
+        """The slots of these tiles, which are made where they are missing, or else none are."""
+        slots = self.table.find(keys)
+        if (missing := slots == VOID).any():
+            new, places = distinct_points(keys[missing])
+            if len(new) > self.table.spare:
+                self._grow(self.shape_for(len(self.table.slots) + len(new)))
+            slots[missing] = self.table.add(new)[places]
+        return slots
+
+    def shape_for(self, tiles: int) -> tuple[int, int]:
+        """A shape that holds so many tiles, with some to spare if memory allows. Raises if there is none."""
+        for spare in (_GROWTH, 1.1):
+            try:
+                return self._checked_shape(int(tiles * spare))
+            except OutOfMemoryError:
+                continue
+        return self._checked_shape(tiles)
+
+    def _checked_shape(self, tiles: int) -> tuple[int, int]:
+        most_across, most_down = (min(self._device.max_texture_side, 1 << 16) // side for side in TILE_TEXELS)
+        slots = tiles + 1
+        # An odd width keeps the rows of a tile from competing for the same few cache lines.
+        across = min(max(self._shape[0], math.isqrt(8 * slots) | 1), most_across)
+        across = max(self._shape[0], min(across, -(-slots // self._shape[1])))
+        shape = across, max(self._shape[1], -(-slots // across))
+        self._require_room(_bytes(shape))
+        if shape[1] > most_down or _bytes(shape) > 2 * self._device.max_texture_bytes:
+            raise OutOfMemoryError(
+                f"The pattern needs {describe_bytes(_bytes(shape))}, more than the largest pair of textures "
+                f"that {self._device.renderer} can make."
+            )
+        return shape
+
+    def _grow(self, shape: tuple[int, int]) -> None:
+        """Tiles keep their places, so that nothing that refers to them changes."""
+        old = self._shape
+        grown: list[Surface] = []
+        try:
+            for surface in (self.pair.front, self.pair.back):
+                grown.append(Surface(self._device, _texels(shape)))
+                copy_cells(self._device, surface, grown[-1], [(0, 0, old[0] * TILE, old[1] * TILE)], [(0, 0)])
+        except OutOfMemoryError:
+            for surface in grown:
+                surface.close()
+            raise
+        self.close()
+        self.pair.front, self.pair.back = grown
+        self._shape = shape
+        places = grid_points(0, 0, *shape)
+        self.table.extend(places[np.any(places >= old, axis=1)] * TILE)
+
+    def close(self) -> None:
+        self.pair.close()
+        self._device.let_go(self.bytes)
+
+
+def _texels(shape: tuple[int, int]) -> tuple[int, int]:
+    return shape[0] * TILE_TEXELS[0], shape[1] * TILE_TEXELS[1]
+
+
+def _bytes(shape: tuple[int, int]) -> int:
+    return 2 * TILE_BYTES * shape[0] * shape[1]

@@ -1,0 +1,34 @@
+"""What the GPU boards share."""
+
+from itertools import count
+
+from gol_gpu.gpu.kernel_choice import KernelChoice
+from gol_gpu.gpu.pacer import Pacer
+from gol_gpu.model.memory import require_within_limit
+
+_versions = count()
+
+
+class BaseBoard:
+    def __init__(self, choice: KernelChoice, memory_limit: int | None) -> None:
+        self._choice, self._device, self._memory_limit = choice, choice.device, memory_limit
+        self._pacer = Pacer(self._device)
+        self._mark_changed()
+
+    def _mark_changed(self) -> None:
+        self.version = next(_versions)
+
+    @property
+    def device_name(self) -> str:
+        return self._device.name
+
+    @property
+    def kernel_name(self) -> str:
+        return self._choice.name
+
+    def wait(self) -> None:
+        self._pacer.wait()
+
+    def _require_room(self, needed: int, what: str) -> None:
+        require_within_limit(needed, self._memory_limit, what)
+        self._device.require_memory(needed, what)

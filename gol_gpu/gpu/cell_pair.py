@@ -1,0 +1,99 @@
+"""The two textures that a board ping-pongs between, and the ways to edit and read them."""
+
+from contextlib import closing
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from gol_gpu.gpu.device import Device
+from gol_gpu.gpu.layout import TEXEL, TILE, TILE_TEXELS, texels_from_tiles, tiles_from_texels
+from gol_gpu.gpu.shaders import Shader
+from gol_gpu.gpu.surface import Quads, Surface
+from gol_gpu.model.board import Ink
+from gol_gpu.model.packed import Ints, Words, grid_points
+from gol_gpu.model.soup import Soup
+
+# Tiles travel to and from the GPU in sheets of at most this many, 8 MiB.
+_SHEET_ACROSS = 64
+_SHEET_TILES = _SHEET_ACROSS**2
+
+
+class CellPair:
+    """`front` holds the cells. `back` receives the next pass, and is scratch space for edits."""
+
+    def __init__(self, device: Device, size: tuple[int, int]) -> None:
+        self._device = device
+        self.front, self.back = Surface(device, size), Surface(device, size)
+
+    def swap(self) -> None:
+        self.front, self.back = self.back, self.front
+
+    def rewrite(self, quads: Quads, shader: Shader, **uniforms: object) -> None:
+        """Draws quads that depend on the cells under them, into both textures.
+
+        GL 3.3 forbids sampling the texture being drawn to, even elsewhere, so this takes two draws.
+        """
+        quads.draw(shader, self.back, board=self.front.texture, **uniforms)
+        quads.draw(_copier(self._device), self.front, source=self.back.texture, moved=False)
+
+    def paint(self, corners: Ints, tiles: Words, ink: Ink) -> None:
+        """Paints (N, 128, 4) tiles whose top-left cells go to `corners`, which are whole texels."""
+        shader = self._device.shader("quads.vert", "paint.frag")
+        limit = np.multiply(self.front.size, TEXEL)
+        for start in range(0, len(tiles), _SHEET_TILES):
+            some, places = tiles[start : start + _SHEET_TILES], corners[start : start + _SHEET_TILES]
+            across, sheet_corners = _sheet(len(some))
+            texels = texels_from_tiles(some, across)
+            areas = np.hstack([np.maximum(places, 0), np.minimum(places + TILE, limit)])
+            with (
+                closing(Surface(self._device, (texels.shape[1], texels.shape[0]), data=texels)) as stencil,
+                closing(Quads(self._device, _moves(areas, sheet_corners - places))) as quads,
+            ):
+                self.rewrite(quads, shader, stencil=stencil.texture, erase=ink == Ink.DEAD)
+
+    def read_tiles(self, corners: Ints) -> Words:
+        """Up to a sheet's worth is gathered on the GPU and read at once."""
+        tiles = np.empty((len(corners), TILE, TILE_TEXELS[0]), np.uint32)
+        for start in range(0, len(corners), _SHEET_TILES):
+            places = corners[start : start + _SHEET_TILES]
+            across, sheet_corners = _sheet(len(places))
+            size = across * TILE_TEXELS[0], -(-len(places) // across) * TILE_TEXELS[1]
+            with closing(Surface(self._device, size)) as sheet:
+                areas = np.hstack([sheet_corners, sheet_corners + TILE])
+                copy_cells(self._device, self.front, sheet, areas, places - sheet_corners)
+                tiles[start : start + len(places)] = tiles_from_texels(sheet.read())[: len(places)]
+        return tiles
+
+    def fill(self, areas: ArrayLike, first_cells: ArrayLike, soup: Soup) -> None:
+        """Draws soup into areas of `front`. `first_cells` says where on the board each area starts."""
+        counters = np.ascontiguousarray(np.asarray(first_cells, np.int64) // TEXEL).view("<i4")
+        with closing(Quads(self._device, np.hstack([np.asarray(areas), counters]))) as quads:
+            quads.draw(
+                self._device.shader("quads.vert", "soup.frag"), self.front, seed=soup.key, level=soup.level
+            )
+
+    def close(self) -> None:
+        self.front.close()
+        self.back.close()
+
+
+def copy_cells(
+    device: Device, source: Surface, target: Surface, areas: ArrayLike, offsets: ArrayLike
+) -> None:
+    """Fills areas of the target from the source's cells `offsets` away, which are whole texels."""
+    with closing(Quads(device, _moves(np.asarray(areas), np.asarray(offsets)))) as quads:
+        quads.draw(_copier(device), target, source=source.texture, moved=True)
+
+
+def _copier(device: Device) -> Shader:
+    return device.shader("quads.vert", "copy.frag")
+
+
+def _moves(areas: Ints, offsets: Ints) -> Ints:
+    return np.hstack([areas, offsets // TEXEL, np.zeros_like(offsets)])
+
+
+def _sheet(count: int) -> tuple[int, Ints]:
+    """How many tiles a sheet has to a row, and each one's top-left cell."""
+    across = min(count, _SHEET_ACROSS)
+    return across, grid_points(0, 0, across, -(-count // across))[:count] * TILE

@@ -1,0 +1,88 @@
+"""Opens devices, once each per process."""
+
+import sys
+from collections.abc import Iterator
+from typing import Any
+
+import moderngl
+
+from gol_gpu.gpu.device import Device
+from gol_gpu.gpu.remedies import explain
+from gol_gpu.model.errors import DeviceError
+
+_MAX_DEVICES = 64
+_opened: dict[int | None, Device] = {}  # None is the default device
+
+
+class _NoSuchDeviceError(DeviceError):
+    pass
+
+
+def open_device(index: int | None = None) -> Device:
+    """The numbered device, or by default the first real GPU, or failing that software rendering."""
+    for device in _opened.values():
+        device.check_owner()
+    if index not in _opened:
+        _opened[index] = _best() if index is None else _open(index)
+    _opened[index].activate()
+    return _opened[index]
+
+
+def all_devices() -> Iterator[Device | DeviceError]:
+    """Each device in order of its number, or why it does not open. Yields at least once."""
+    last_failure = ""
+    for index in range(_MAX_DEVICES):
+        try:
+            yield open_device(index)
+        except _NoSuchDeviceError:
+            return
+        except DeviceError as error:
+            if str(error) == last_failure:
+                return  # a missing library fails every number alike
+            last_failure = str(error)
+            yield error
+
+
+def unbind_headless() -> None:
+    """A window that opens while an EGL context is current kills the process."""
+    for device in _opened.values():
+        device.ctx.__exit__(None, None, None)
+
+
+def adopt_window(ctx: moderngl.Context) -> Device:
+    """Makes a window's context the default device."""
+    _opened[None] = Device(ctx, standalone=False)
+    return _opened[None]
+
+
+def forget_window() -> None:
+    _opened.pop(None, None)
+
+
+def _best() -> Device:
+    found = []
+    for candidate in all_devices():
+        if isinstance(candidate, Device) and not candidate.is_software:
+            return candidate
+        found.append(candidate)
+    best = min(found, key=lambda candidate: isinstance(candidate, DeviceError))
+    if isinstance(best, DeviceError):
+        raise best
+    return best
+
+
+def _open(index: int) -> Device:
+    missing = _NoSuchDeviceError(f"There is no device {index}; `gol-gpu doctor` lists the devices.")
+    settings: dict[str, Any] = {}
+    if sys.platform == "linux":
+        # Named here, the libraries load without a slow search.
+        settings = {"backend": "egl", "device_index": index, "libgl": "libGL.so.1", "libegl": "libEGL.so.1"}
+    if index >= (_MAX_DEVICES if settings else 1):
+        raise missing
+    try:
+        ctx = moderngl.create_context(330, standalone=True, **settings)
+    except Exception as failure:  # glcontext raises nothing more specific
+        if index > 0 and "requested device index" in str(failure):
+            raise missing from None
+        raise DeviceError(explain(failure)) from None
+    return Device(ctx, standalone=True)

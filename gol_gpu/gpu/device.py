@@ -1,0 +1,141 @@
+"""An OpenGL context, its limits, and the guards that keep it from giving wrong answers."""
+
+import ctypes
+import os
+import sys
+import threading
+from collections import OrderedDict
+from functools import cached_property
+from typing import Any
+
+import moderngl
+
+from gol_gpu.gpu.shaders import Shader
+from gol_gpu.model.errors import DeviceError, OutOfMemoryError
+from gol_gpu.model.memory import ALWAYS_AVAILABLE, describe_bytes, free_host_bytes
+
+_SOFTWARE = ("llvmpipe", "softpipe", "swiftshader", "software", "basic render", "gdi generic")
+_FREE_KIB_QUERIES = {"GL_NVX_gpu_memory_info": 0x9049, "GL_ATI_meminfo": 0x87FC}
+_CACHED_SHADERS = 128
+
+
+class Device:
+    """One context, owned by the thread and process that opened it."""
+
+    def __init__(self, ctx: moderngl.Context, *, standalone: bool) -> None:
+        self.ctx = ctx
+        ctx.gc_mode = "context_gc"  # the net under explicit releases
+        ctx.enable(moderngl.PROGRAM_POINT_SIZE)
+        self.renderer: str = ctx.info["GL_RENDERER"]
+        self.version: str = ctx.info["GL_VERSION"]
+        self.is_software = any(word in self.renderer.lower() for word in _SOFTWARE)
+        # A context may report 3.3 and still run compute shaders.
+        self.has_compute = "GL_ARB_compute_shader" in ctx.extensions
+        self.max_texture_side: int = min(ctx.info["GL_MAX_TEXTURE_SIZE"], *ctx.info["GL_MAX_VIEWPORT_DIMS"])
+        # llvmpipe cannot go past 1 GiB, and many drivers count a texture's bytes in 32 bits.
+        self.max_texture_bytes = 16 << 30 if "NVIDIA" in ctx.info["GL_VENDOR"] else 1 << 30
+        self.faster_kernel: str | None = None  # set by the first trial
+        self._standalone = standalone
+        self._owner = os.getpid(), threading.get_ident()
+        self._shaders: OrderedDict[object, Shader] = OrderedDict()
+        self._has_dispatched = False
+        egl = standalone and sys.platform == "linux"
+        self._current_egl_context = self._function("eglGetCurrentContext", ctypes.c_void_p) if egl else None
+        self._egl_context = self._current_egl_context() if self._current_egl_context else None
+
+    @property
+    def name(self) -> str:
+        return f"{self.renderer}, software rendering" if self.is_software else self.renderer
+
+    def check_owner(self) -> None:
+        if os.getpid() != self._owner[0]:
+            raise DeviceError(
+                "A forked process cannot use OpenGL once its parent has: start it with "
+                "multiprocessing.get_context('spawn')."
+            )
+        if threading.get_ident() != self._owner[1]:
+            raise DeviceError(
+                "The GPU belongs to the thread that first used it: keep all boards on that thread, or use processes."
+            )
+
+    def activate(self) -> None:
+        """Makes the context current. Under another context, GL calls silently give wrong data."""
+        self.check_owner()
+        if self._current_egl_context is None:
+            if self._standalone:
+                self.ctx.__enter__()
+        elif self._current_egl_context() != self._egl_context:
+            self.ctx.__enter__()
+            if self._current_egl_context() != self._egl_context:
+                raise DeviceError(
+                    "Another library's OpenGL context is current on this thread: release it first."
+                )
+        self._collect_garbage()
+
+    def shader(self, *names: str, **defines: str | int) -> Shader:
+        key = names, tuple(defines.items())
+        if key not in self._shaders:
+            self._shaders[key] = Shader(self.ctx, names, defines)
+            self._has_dispatched |= len(names) == 1
+            if len(self._shaders) > _CACHED_SHADERS:
+                self._shaders.popitem(last=False)
+        self._shaders.move_to_end(key)
+        return self._shaders[key]
+
+    def free_bytes(self) -> int:
+        """Free video memory where the driver tells; otherwise the host's, which such devices share."""
+        for extension, query in _FREE_KIB_QUERIES.items():
+            if extension in self.ctx.extensions and not self.is_software:
+                answer = (ctypes.c_int * 4)()
+                self._function("glGetIntegerv", None, ctypes.c_uint, ctypes.c_void_p)(query, answer)
+                if answer[0] > 0:
+                    return int(answer[0]) << 10
+        return free_host_bytes()
+
+    def require_memory(self, needed: int, what: str) -> None:
+        """Drivers hand out more memory than they have, without an error: ask first."""
+        if needed > ALWAYS_AVAILABLE and needed > (free := int(self.free_bytes() * 0.95)):
+            raise OutOfMemoryError(
+                f"{what} needs {describe_bytes(needed)} of memory, "
+                f"but {self.renderer} has only {describe_bytes(free)} free."
+            )
+
+    def _collect_garbage(self) -> None:
+        """Frees what was dropped unreleased. `ctx.gc` fails on the objects that were released first."""
+        dropped = self.ctx.objects
+        while dropped:
+            if release := getattr(dropped.popleft(), "release", None):
+                release()
+
+    def unbind(self, framebuffer: moderngl.Framebuffer) -> None:
+        """Comes before its release: moderngl would go on rebinding a deleted framebuffer."""
+        if self.ctx.fbo is framebuffer:
+            self._dummies[2].use()
+
+    def let_go(self, released_bytes: int) -> None:
+        """Mesa keeps a released texture until a draw, or a dispatch, uses others in its place."""
+        if released_bytes < 1 << 20:
+            return
+        source, target, framebuffer = self._dummies
+        framebuffer.use()
+        idle = self.shader("cover.vert", "idle.frag")
+        for unit in range(4):
+            source.use(unit)
+        idle.cover()
+        if self._has_dispatched:
+            target.bind_to_image(1, read=False, write=True)
+            self.shader("idle.comp").program.run()
+        self.ctx.finish()
+
+    @cached_property
+    def _dummies(self) -> tuple[moderngl.Texture, moderngl.Texture, moderngl.Framebuffer]:
+        source, target = (self.ctx.texture((1, 1), 4, dtype="u4") for _ in range(2))
+        source.filter = target.filter = moderngl.NEAREST, moderngl.NEAREST
+        return source, target, self.ctx.framebuffer([target])
+
+    def _function(self, name: str, result: Any, *arguments: Any) -> Any:
+        """A function that moderngl does not wrap, through the context's own loader."""
+        loader = self.ctx.mglo._context
+        return getattr(ctypes, "WINFUNCTYPE", ctypes.CFUNCTYPE)(result, *arguments)(
+            loader.load_opengl_function(name)
+        )

@@ -1,0 +1,33 @@
+"""What a GPU board offers the renderer."""
+
+from typing import NamedTuple, Protocol
+
+from gol_gpu.gpu.surface import Surface
+from gol_gpu.model.board import Board
+from gol_gpu.model.packed import Ints
+from gol_gpu.model.rect import Rect
+
+
+class Sheet(NamedTuple):
+    """A texture of cells, and where its parts lie on the board.
+
+    Positions in the sheet count from `origin`, the position of the texture's first cell. They are chosen so
+    that squares of up to 2**aligned_level cells line up between the sheet and the board.
+    """
+
+    surface: Surface
+    origin: tuple[int, int]
+    live: Rect  # the part of the sheet that holds real cells, not a ghost border
+    aligned_level: int
+    sources: Ints  # (N, 2): where each part starts in the sheet
+    places: Ints  # (N, 2): and on the board
+    part_size: tuple[int, int]
+
+
+class GpuBoard(Board, Protocol):
+    @property
+    def version(self) -> int:
+        """Changes whenever the cells do."""
+
+    def sheets(self, area: Rect) -> list[Sheet]:
+        """All of the board's textures, each listing its parts that touch the area."""

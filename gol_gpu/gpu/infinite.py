@@ -1,0 +1,237 @@
+"""The infinite plane: tiles that appear ahead of growth, sleep when settled, and go when empty.
+
+Between plans, these hold:
+- outside the `changed` boxes, both textures hold the same cells; so a freed tile is empty in both;
+- if `_may_sleep`, cells outside those boxes are also what they were six generations ago.
+"""
+
+import numpy as np
+
+from gol_gpu.gpu.atlas import Atlas
+from gol_gpu.gpu.base import BaseBoard
+from gol_gpu.gpu.drawable import Sheet
+from gol_gpu.gpu.kernel_choice import KernelChoice
+from gol_gpu.gpu.layout import TEXEL, TILE, TILE_TEXELS, packed_places
+from gol_gpu.gpu.pacer import pass_work
+from gol_gpu.gpu.pool_kernels import PASS, POOL_KERNELS, PoolKernel
+from gol_gpu.gpu.survey import TileSurvey, survey_tiles, total
+from gol_gpu.gpu.tile_table import VOID, box_union
+from gol_gpu.gpu.waking import MAX_REACH, Plan, plan_everything, plan_near
+from gol_gpu.model.board import Ink, Survey
+from gol_gpu.model.cellset import CellSet
+from gol_gpu.model.errors import OutOfMemoryError
+from gol_gpu.model.memory import require_host_memory
+from gol_gpu.model.packed import Ints, grid_points
+from gol_gpu.model.rect import Rect
+from gol_gpu.model.soup import Soup
+
+_TEXELS_A_TILE = TILE_TEXELS[0] * TILE_TEXELS[1]
+_FEW_TILES = 64  # cheaper to step than to look at
+_LEAST_JOBS = 256  # in one draw of a pass that is spread over several
+# On a real GPU, a pool of this many tiles that is mostly awake is not worth planning in detail.
+BUSY_TILES = 1024
+
+
+class InfiniteBoard(BaseBoard):
+    def __init__(self, choice: KernelChoice, memory_limit: int | None) -> None:
+        super().__init__(choice, memory_limit)
+        self._kernels: dict[str, PoolKernel] = {}
+        self._start_with(self._new_atlas())
+
+    def _new_atlas(self) -> Atlas:
+        return Atlas(self._device, lambda needed: self._require_room(needed, "The pattern"))
+
+    def _start_with(self, atlas: Atlas) -> None:
+        self._atlas = atlas
+        self._plan: Plan | None = None
+        self._plan_is_complete = False  # nothing alive sleeps in it, so its passes may have any length
+        self._plan_may_idle = False  # it wakes many tiles only because their periods are not known
+        self._elapsed = 0  # generations of the plan that are done
+        self._pass_length = 0  # of the pass under way, or else of the last one
+        self._pass_jobs = 0  # the jobs done in the pass under way
+        self._may_sleep = False
+        self._reach = 2 * PASS
+        self._mark_changed()
+
+    def _kernel(self) -> PoolKernel:
+        name = self._choice.name
+        if name not in self._kernels:
+            self._kernels[name] = POOL_KERNELS[name](self._device, self._choice.rule)
+        return self._kernels[name]
+
+    # Stepping
+
+    def prepare(self, generations: int) -> None:
+        self._end_plan()
+        self._choice.expect(generations * len(self._atlas.table.slots) * TILE**2)
+        # Drivers compile at the first draw. Stepping the void is a draw that changes nothing.
+        kernel = self._kernel()
+        kernel.load(np.zeros((1, 9), np.uint32), np.zeros(1, np.int64))
+        for length in {min(generations, PASS), generations % PASS} - {0}:
+            kernel.run(self._atlas.pair, range(1), length)
+        self._measure(np.array([VOID]))
+
+    def advance(self, generations: int, seconds: float) -> int:
+        done = 0
+        self._pacer.begin(seconds)
+        while done < generations and self._pacer.left > 0:
+            length = min(generations - done, PASS)
+            if self._plan and not self._plan_allows(self._plan, length):
+                self._end_plan()
+            if self._plan is None:
+                try:
+                    self._begin_plan(generations - done)
+                except OutOfMemoryError:
+                    if done:
+                        break  # the next call fails again, with these generations counted
+                    raise
+            if self._plan:
+                done += self._run_jobs(self._plan, length)
+            else:
+                # Nothing changes any more: whole periods cost nothing.
+                done += (generations - done) // PASS * PASS or length
+        self._pacer.end()
+        return done
+
+    def _plan_allows(self, plan: Plan, length: int) -> bool:
+        if self._pass_jobs:
+            return self._pass_length <= length
+        if self._plan_may_idle and self._elapsed and self._pass_length == length == PASS:
+            return False  # the last pass has shown what may sleep
+        return self._elapsed + length <= plan.reach and (length == PASS or self._plan_is_complete)
+
+    def _begin_plan(self, generations: int) -> None:
+        """Leaves no plan if there is nothing to do."""
+        table, kernel = self._atlas.table, self._kernel()
+        complete = not (self._may_sleep and generations >= PASS)
+        boxes = box_union(table.changed, table.occupied) if complete else table.changed
+        sources = np.flatnonzero(boxes[:, 2])
+        if not len(sources):
+            table.remove(table.populations[table.slots] == 0)
+            return
+        plan = None
+        if not self._device.is_software and len(sources) >= max(BUSY_TILES, len(table.slots) // 2):
+            plan = plan_everything(self._atlas, kernel.slices, generations)
+            complete |= plan is not None
+        self._plan_may_idle = complete and plan is None and len(sources) > _FEW_TILES
+        self._plan = plan = plan or self._plan_near(sources, boxes[sources], generations)
+        self._plan_is_complete, self._elapsed = complete, 0
+        kernel.load(packed_places(table.corners)[table.around[plan.slots]], plan.slices)
+        self._pacer.spend(pass_work(len(sources) * _TEXELS_A_TILE, 1))
+
+    def _plan_near(self, sources: Ints, boxes: Ints, generations: int) -> Plan:
+        slices = self._kernel().slices
+        try:
+            plan = plan_near(self._atlas, sources, boxes, slices, self._reach)
+        except OutOfMemoryError:
+            return plan_near(self._atlas, sources, boxes, slices, min(generations, PASS))
+        if self._device.is_software:
+            # A new plan costs about as much as a pass over 150 tiles, and over half of those that it surveys.
+            plan.shorten(slices * (150 + len(sources) / 2))
+        self._reach = min(MAX_REACH, 2 * plan.reach if plan.reach == self._reach else plan.reach + PASS)
+        return plan
+
+    def _run_jobs(self, plan: Plan, length: int) -> int:
+        """Takes a pass as far as the time allows; returns its generations if that completes it."""
+        if not self._pass_jobs:
+            self._pass_length = length
+        kernel, length = self._kernel(), self._pass_length
+        awake, work = (
+            plan.awake_by(self._elapsed + length),
+            pass_work(_TEXELS_A_TILE // kernel.slices, length),
+        )
+        jobs = range(
+            self._pass_jobs, min(awake, self._pass_jobs + _LEAST_JOBS + int(self._pacer.left / work))
+        )
+        kernel.run(self._atlas.pair, jobs, length)
+        self._pacer.spend(len(jobs) * work)
+        self._pass_jobs = jobs.stop % awake
+        if self._pass_jobs:
+            return 0
+        self._atlas.pair.swap()
+        self._elapsed += length
+        self._mark_changed()
+        return length
+
+    def _end_plan(self) -> None:
+        """Learns from the GPU what the plan's passes did. A pass under way is dropped."""
+        plan, self._plan = self._plan, None
+        if plan and (self._elapsed or self._pass_jobs):
+            slots = plan.tiles_by(self._elapsed + (self._pass_length if self._pass_jobs else 0))
+            self._atlas.table.changed[slots] = self._measure(slots).changed
+            self._may_sleep = self._pass_length == PASS and not self._pass_jobs
+            self._choice.expect(self._elapsed * len(slots) * TILE**2)
+        self._elapsed = self._pass_jobs = 0
+
+    def _measure(self, slots: Ints) -> TileSurvey:
+        table = self._atlas.table
+        found = survey_tiles(self._device, self._atlas.pair, table.corners[slots])
+        table.populations[slots], table.occupied[slots] = found.populations, found.occupied
+        return found
+
+    # Cells
+
+    def _slots_in(self, area: Rect) -> Ints:
+        table, (left, top, right, bottom) = self._atlas.table, area.in_units(TILE, TILE).edges
+        x, y = table.keys[table.slots].T
+        slots: Ints = table.slots[(x >= left) & (x < right) & (y >= top) & (y < bottom)]
+        return slots
+
+    def read(self, area: Rect) -> CellSet:
+        table, slots = self._atlas.table, self._slots_in(area)
+        require_host_memory(len(slots) * TILE**2 // 2, "Reading the pattern")
+        tiles = self._atlas.pair.read_tiles(table.corners[slots])
+        return CellSet.from_squares(table.keys[slots], tiles).within(area)
+
+    def paint(self, cells: CellSet, ink: Ink) -> None:
+        self._end_plan()
+        table, (keys, tiles) = self._atlas.table, cells.squares(TILE)
+        slots = self._atlas.ensure(keys) if ink == Ink.LIVE else table.find(keys)
+        if (exists := slots != VOID).any():
+            self._atlas.pair.paint(table.corners[slots[exists]], tiles[exists], ink)
+            self._wake(slots[exists])
+
+    def _wake(self, slots: Ints) -> None:
+        """Counts all that was or is alive in some edited tiles as changed."""
+        table = self._atlas.table
+        before = box_union(table.changed[slots], table.occupied[slots])
+        table.changed[slots] = box_union(before, self._measure(slots).occupied)
+        self._mark_changed()
+
+    def fill(self, area: Rect, soup: Soup) -> None:
+        grid, atlas = area.in_units(TILE, TILE), self._new_atlas()
+        try:
+            atlas.shape_for(grid.area)  # refuses a vast soup before its tiles are listed
+            keys = grid_points(*grid)
+            slots = atlas.ensure(keys)
+        except OutOfMemoryError:
+            atlas.close()
+            raise
+        self._atlas.close()
+        self._start_with(atlas)
+        first, end = np.maximum(keys * TILE, area[:2]), np.minimum((keys + 1) * TILE, area.edges[2:])
+        to_atlas = atlas.table.corners[slots] - keys * TILE
+        atlas.pair.fill(np.hstack([first + to_atlas, end + to_atlas]), first, soup)
+        self._wake(slots)
+
+    def clear(self) -> None:
+        self._atlas.close()
+        self._start_with(self._new_atlas())
+
+    def survey(self) -> Survey:
+        table = self._atlas.table
+        if self._plan and self._elapsed:
+            self._measure(self._plan.tiles_by(self._elapsed))
+        return total(table.populations, table.occupied, table.keys * TILE)
+
+    def sheets(self, area: Rect) -> list[Sheet]:
+        table, front, slots = self._atlas.table, self._atlas.pair.front, self._slots_in(area)
+        places, level = table.keys[slots] * TILE, TILE.bit_length() - 1
+        return [
+            Sheet(front, (0, 0), front.rect.scaled(*TEXEL), level, table.corners[slots], places, (TILE, TILE))
+        ]
+
+    def close(self) -> None:
+        for kernel in self._kernels.values():
+            kernel.close()
+        self._atlas.close()

@@ -1,0 +1,73 @@
+"""Decides between the fragment and the compute kernel."""
+
+import time
+from contextlib import closing
+
+from gol_gpu.gpu.cell_pair import CellPair
+from gol_gpu.gpu.dense_kernels import DENSE_KERNELS, DenseKernel
+from gol_gpu.gpu.device import Device
+from gol_gpu.model.errors import DeviceError
+from gol_gpu.model.rule import Rule
+
+# Cell updates that take the likelier kernel about a second, and so are worth a trial.
+_WORTH_A_TRIAL = {True: 1e10, False: 1e11}
+# Texels: enough to fill the device, few enough to take milliseconds.
+_TRIAL_SIZE = {True: (48, 240), False: (252, 1920)}
+
+
+class KernelChoice:
+    """The kernel for one board: the one asked for, or under `auto` a guess until a trial pays."""
+
+    def __init__(self, device: Device, rule: Rule, asked: str) -> None:
+        if asked == "compute" and not device.has_compute:
+            raise DeviceError(
+                f"{device.renderer} has no compute shaders: use the kernel 'auto' or 'fragment'."
+            )
+        self.device, self.rule = device, rule
+        self._is_final = asked != "auto" or not device.has_compute
+        guess = "compute" if device.has_compute and not device.is_software else "fragment"
+        self.name = guess if asked == "auto" else asked
+        self._updates = 0
+        if not self._is_final and self.name == "compute":
+            self._check_compute()
+
+    def expect(self, cell_updates: int) -> None:
+        """Hears of coming work, and may change `name`. Many small jobs add up to a large one."""
+        if self._is_final:
+            return
+        self._updates += cell_updates
+        if self.device.faster_kernel or self._updates >= _WORTH_A_TRIAL[self.device.is_software]:
+            self.name, self._is_final = faster_kernel(self.device, self.rule), True
+
+    def _check_compute(self) -> None:
+        """A driver may have the extension and still refuse GLSL 4.30."""
+        try:
+            self.device.shader("idle.comp")
+        except DeviceError:
+            self.name, self._is_final = "fragment", True
+
+
+def faster_kernel(device: Device, rule: Rule) -> str:
+    """Times both kernels on a scratch texture, once for each device."""
+    if device.faster_kernel is None:
+        seconds = {}
+        with closing(CellPair(device, _TRIAL_SIZE[device.is_software])) as pair:
+            for name, kernel in DENSE_KERNELS.items():
+                try:
+                    seconds[name] = _seconds_a_generation(device, kernel(device, rule, False), pair)
+                except DeviceError:
+                    if name == "fragment":
+                        raise
+        device.faster_kernel = min(seconds, key=seconds.__getitem__)
+    return device.faster_kernel
+
+
+def _seconds_a_generation(device: Device, kernel: DenseKernel, pair: CellPair) -> float:
+    times = []
+    for _ in range(3):  # the first run compiles
+        device.ctx.finish()
+        start = time.perf_counter()
+        kernel.run(pair, pair.front.rect, kernel.generations_per_pass, (0, 0, 0, 0))
+        device.ctx.finish()
+        times.append(time.perf_counter() - start)
+    return min(times) / kernel.generations_per_pass

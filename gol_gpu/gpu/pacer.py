@@ -1,0 +1,48 @@
+"""Keeps the GPU's queue short without waiting after every pass."""
+
+import time
+
+from gol_gpu.gpu.device import Device
+
+# Work is counted in texels times generations. A pass also costs its fetches, and a draw its launch.
+_FETCHING = 2
+_LAUNCH = 8000
+
+
+def pass_work(texels: int, generations: int) -> int:
+    return texels * (generations + _FETCHING)
+
+
+class Pacer:
+    """Learns how much work fits in a span of time, so that Ctrl+C and the next frame come promptly."""
+
+    def __init__(self, device: Device) -> None:
+        self._finish = device.ctx.finish
+        self._rate = 5e7 if device.is_software else 5e8  # work a second; low until it has been measured
+        self._queued = self._spent = self._allowed = self._started = 0.0
+
+    def begin(self, seconds: float) -> None:
+        self._allowed, self._spent = max(self._rate * seconds, 1.0), 0.0
+        if self._queued > self._allowed:
+            self.wait()
+        self._started = time.perf_counter()
+
+    @property
+    def left(self) -> float:
+        return self._allowed - self._spent
+
+    def spend(self, work: float) -> None:
+        """Counts one draw."""
+        self._spent += work + _LAUNCH
+
+    def end(self) -> None:
+        self._queued += self._spent
+        if self._spent >= self._allowed:
+            self.wait()
+            measured = self._spent / max(time.perf_counter() - self._started, 1e-6)
+            # One slice can mislead: it may hold a compilation, or nothing but cheap draws.
+            self._rate = min(max(measured, self._rate / 4), self._rate * 4)
+
+    def wait(self) -> None:
+        self._finish()
+        self._queued = 0.0

@@ -1,0 +1,66 @@
+"""Loads the files in shaders/, joined by #include and set up by #define."""
+
+import re
+from collections.abc import Mapping
+from functools import cache
+from typing import Any
+
+import moderngl
+
+from gol_gpu.assets import asset_folder
+from gol_gpu.model.errors import DeviceError
+
+Defines = Mapping[str, str | int]
+_INCLUDE = re.compile(r'^#include "(.+)"$', re.MULTILINE)
+
+
+@cache
+def _joined(name: str) -> str:
+    return _INCLUDE.sub(lambda line: _joined(line[1]), (asset_folder("shaders") / name).read_text("utf-8"))
+
+
+def source(name: str, defines: Defines) -> str:
+    version, _, body = _joined(name).partition("\n")
+    macros = (
+        f"#define {key} {str(value).lower() if isinstance(value, bool) else value}"
+        for key, value in defines.items()
+    )
+    return "\n".join([version, *macros, body])
+
+
+class Shader:
+    """A compiled program: one compute shader, or a vertex and a fragment shader."""
+
+    def __init__(self, ctx: moderngl.Context, names: tuple[str, ...], defines: Defines) -> None:
+        sources = [source(name, defines) for name in names]
+        try:
+            self.program: Any = ctx.compute_shader(*sources) if len(names) == 1 else ctx.program(*sources)
+        except moderngl.Error as error:
+            failure = DeviceError(
+                f"The driver could not compile {' with '.join(names)}: {' '.join(str(error).split())}"
+            )
+            for text in sources:
+                failure.add_note("\n".join(f"{n:4} {line}" for n, line in enumerate(text.splitlines(), 1)))
+            raise failure from None
+        self._ctx = ctx
+        self._values: dict[str, object] = {}
+        self._triangle: moderngl.VertexArray | None = None
+
+    def set(self, **uniforms: object) -> None:
+        """Sets the uniforms that changed. A texture is bound to the next free unit."""
+        unit = 0
+        for name, value in uniforms.items():
+            if isinstance(value, moderngl.Texture):
+                value.use(unit)
+                value, unit = unit, unit + 1
+            if self._values.get(name) != value:
+                self._values[name] = value
+                # The compiler removes a uniform that this variant does not use.
+                if uniform := self.program.get(name, None):
+                    uniform.value = value
+
+    def cover(self) -> None:
+        """Runs the fragment shader over the whole viewport; its vertex shader must be cover.vert."""
+        if self._triangle is None:
+            self._triangle = self._ctx.vertex_array(self.program, [])
+        self._triangle.render(vertices=3)

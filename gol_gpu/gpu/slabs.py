@@ -1,0 +1,55 @@
+"""Cuts a bounded board into slabs that fit in textures, each with a ghost border where it needs one."""
+
+from typing import NamedTuple
+
+from gol_gpu.gpu.device import Device
+from gol_gpu.gpu.layout import TEXEL, TEXEL_BYTES, TEXEL_HEIGHT, TEXEL_WIDTH
+from gol_gpu.model.cellset import BLOCK
+from gol_gpu.model.rect import Rect
+from gol_gpu.model.topology import Topology
+
+
+class SlabGrid(NamedTuple):
+    slab_size: tuple[int, int]  # in cells, without the border
+    border: tuple[int, int]  # its depth left and right, and above and below; 0 where there is none
+
+    @property
+    def depth(self) -> int:
+        """The generations that one refill of the borders pays for; 0 if there are none."""
+        return max(self.border)
+
+    def extent(self, core: Rect) -> Rect:
+        """The cells that a slab's texture holds."""
+        return core.grown(*self.border).in_units(*TEXEL).scaled(*TEXEL)
+
+    def bytes_needed(self, topology: Topology) -> int:
+        """For both textures of every slab; at most a slab's edge too high."""
+        across, down = -(-topology.width // self.slab_size[0]), -(-topology.height // self.slab_size[1])
+        return 2 * across * down * self.extent(Rect(0, 0, *self.slab_size)).area // 8
+
+
+def plan_slabs(device: Device, topology: Topology) -> SlabGrid:
+    width, height = topology.width, topology.height
+    # A deep border makes refills rare. A thin board gets less, as it would fold into many pieces.
+    shorter = min(width, height)
+    depth = 64 if shorter >= 8192 or (shorter >= 2048 and not device.is_software) else min(32, 4 * shorter)
+    plain = topology.kind in ("torus", "klein")
+    # The texture's own wrap serves an edge that is joined straight, and a mask serves a dead one.
+    wraps_x = plain and not (topology.twist_y or topology.shift_y or width % TEXEL_WIDTH)
+    wraps_y = plain and not (topology.twist_x or topology.shift_x or height % TEXEL_HEIGHT)
+    room = device.max_texture_side
+    slab_width, border_x = _cut(width, TEXEL_WIDTH, room, depth, wraps_x or not topology.wraps)
+    row_bytes = (-(-slab_width // TEXEL_WIDTH) + 2 * -(-border_x // TEXEL_WIDTH)) * TEXEL_BYTES
+    # Drivers pad rows, and the padding counts toward their limit.
+    room = min(room, device.max_texture_bytes // (-(-row_bytes // 1024) * 1024) // 64 * 64)
+    slab_height, border_y = _cut(height, TEXEL_HEIGHT, room, depth, wraps_y or not topology.wraps)
+    return SlabGrid((slab_width, slab_height), (border_x, border_y))
+
+
+def _cut(length: int, texel: int, room: int, depth: int, needs_no_border: bool) -> tuple[int, int]:
+    """The length of a slab, and its border, along one axis of at most `room` texels."""
+    if needs_no_border and length <= room * texel:
+        return length, 0
+    longest = (room - 2 * -(-depth // texel)) * texel // BLOCK * BLOCK
+    count = -(-length // longest)
+    return min(length, -(-length // (count * BLOCK)) * BLOCK), depth

@@ -1,0 +1,100 @@
+"""Tubes and strips: a bounded board whose infinite side is reallocated ahead of the live cells."""
+
+from dataclasses import replace
+
+from gol_gpu.gpu.base import BaseBoard
+from gol_gpu.gpu.bounded import BoundedBoard
+from gol_gpu.gpu.drawable import Sheet
+from gol_gpu.gpu.kernel_choice import KernelChoice
+from gol_gpu.gpu.layout import TILE
+from gol_gpu.model.board import Ink, Survey
+from gol_gpu.model.cellset import CellSet
+from gol_gpu.model.errors import OutOfMemoryError
+from gol_gpu.model.rect import Rect, enclosing
+from gol_gpu.model.soup import Soup
+from gol_gpu.model.topology import MAX_SIDE, Topology
+
+_LEAST_MARGIN = 64
+
+
+class StretchingBoard(BaseBoard):
+    def __init__(self, choice: KernelChoice, topology: Topology, memory_limit: int | None) -> None:
+        super().__init__(choice, memory_limit)
+        self._topology = topology
+        self._axis = 1 if topology.width else 0  # the infinite one
+        self._board = self._board_around(Rect(0, 0, 1, 1))
+        self._safe = 0  # generations in which nothing can reach the ends
+
+    def _board_around(self, cells: Rect) -> BoundedBoard:
+        start, length = cells[self._axis], cells[self._axis + 2]
+        margin = max(4 * _LEAST_MARGIN, length // 8)
+        first = (start - margin) // TILE * TILE
+        length = -(-(start + length + margin - first) // TILE) * TILE
+        if length > MAX_SIDE:
+            raise OutOfMemoryError(f"The cells on a {self._topology} can span at most {MAX_SIDE:,}.")
+        if self._axis == 0:
+            return BoundedBoard(
+                self._choice, replace(self._topology, width=length), self._memory_limit, (first, 0)
+            )
+        return BoundedBoard(
+            self._choice, replace(self._topology, height=length), self._memory_limit, (0, first)
+        )
+
+    def _move_to(self, cells: Rect, *, keep: bool) -> None:
+        old, self._board = self._board, self._board_around(cells)
+        if keep:
+            self._board.copy_from(old)
+        old.close()
+
+    def _margin(self, cells: Rect) -> int:
+        inner, outer = cells.edges, self._board.area.edges
+        return min(inner[self._axis] - outer[self._axis], outer[self._axis + 2] - inner[self._axis + 2])
+
+    def prepare(self, generations: int) -> None:
+        self._board.prepare(generations)
+
+    def advance(self, generations: int, seconds: float) -> int:
+        if self._safe == 0:
+            bounds = self._board.survey().bounds
+            if bounds is None:
+                return generations
+            if self._margin(bounds) < _LEAST_MARGIN:
+                self._move_to(bounds, keep=True)
+            self._safe = self._margin(bounds) - 1
+        done = self._board.advance(min(generations, self._safe), seconds)
+        self._safe -= done
+        if done:
+            self._mark_changed()
+        return done
+
+    def _edited(self) -> None:
+        self._safe = 0
+        self._mark_changed()
+
+    def read(self, area: Rect) -> CellSet:
+        held = self._board.area.overlap(area)
+        return self._board.read(held) if held else CellSet.empty()
+
+    def paint(self, cells: CellSet, ink: Ink) -> None:
+        if ink == Ink.LIVE and cells.bounds and not self._board.area.covers(cells.bounds):
+            self._move_to(enclosing([cells.bounds, self._board.survey().bounds]) or cells.bounds, keep=True)
+        self._board.paint(cells.within(self._board.area), ink)
+        self._edited()
+
+    def fill(self, area: Rect, soup: Soup) -> None:
+        self._move_to(area, keep=False)
+        self._board.fill(area, soup)
+        self._edited()
+
+    def clear(self) -> None:
+        self._move_to(Rect(0, 0, 1, 1), keep=False)
+        self._edited()
+
+    def survey(self) -> Survey:
+        return self._board.survey()
+
+    def sheets(self, area: Rect) -> list[Sheet]:
+        return self._board.sheets(area)
+
+    def close(self) -> None:
+        self._board.close()

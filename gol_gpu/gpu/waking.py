@@ -1,0 +1,94 @@
+"""Decides which parts of the infinite plane to step, and for how long before looking again.
+
+Change spreads by at most one cell a generation. So, given boxes around everything that is changing, a
+slice of a tile needs no work until as many generations have passed as it is cells away from them.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from gol_gpu.gpu.atlas import Atlas
+from gol_gpu.gpu.layout import TILE
+from gol_gpu.gpu.pool_kernels import PASS
+from gol_gpu.gpu.tile_table import OFFSETS, VOID
+from gol_gpu.model.errors import OutOfMemoryError
+from gol_gpu.model.packed import Ints
+
+MAX_REACH = TILE // PASS * PASS  # generations in which change cannot pass a whole tile
+
+
+@dataclass
+class Plan:
+    """Jobs in the order in which they wake, good for `reach` generations."""
+
+    slots: Ints
+    slices: Ints
+    counts: list[int]  # how many are awake by generation 0, 1, 2 and so on; after the last, all
+    reach: int
+
+    def awake_by(self, generations: int) -> int:
+        return self.counts[min(generations, len(self.counts) - 1)]
+
+    def tiles_by(self, generations: int) -> Ints:
+        return np.flatnonzero(np.bincount(self.slots[: self.awake_by(generations)]))
+
+    def shorten(self, overhead: float) -> None:
+        """Ends the plan where a new one, costing as much as `overhead` jobs, becomes cheaper than going on."""
+        spent = overhead
+        for passes in range(1, self.reach // PASS):
+            spent += self.awake_by(passes * PASS)
+            if self.awake_by((passes + 1) * PASS) > spent / passes:
+                self.reach = passes * PASS
+                return
+
+
+def plan_near(atlas: Atlas, sources: Ints, boxes: Ints, slices: int, reach: int) -> Plan:
+    """Wakes what lies within `reach` of the boxes of the tiles `sources`, and frees other empty tiles."""
+    table = atlas.table
+    left, top, right, bottom = boxes.astype(np.int16).T
+    across = np.stack([left + 1, np.zeros_like(left), TILE + 1 - right], axis=1)
+    height = TILE // slices
+    tops = np.arange(-TILE, 2 * TILE, height, dtype=np.int16)
+    down = np.maximum(np.maximum(top[:, None] - (tops + height - 1), tops + 1 - bottom[:, None]), 0)
+    # For each source, each tile of its 3 x 3 block and each slice of that: how far it is from the box.
+    distances = np.maximum(down.reshape(-1, 3, 1, slices), across[:, None, :, None]).reshape(-1, 9, slices)
+    source, direction = np.nonzero((distances <= reach).any(axis=2))
+
+    targets = table.around[sources[source], direction]
+    needed = np.zeros(len(table.keys), bool)
+    needed[targets] = True
+    if (unneeded := ~needed[table.slots] & (table.populations[table.slots] == 0)).any():
+        table.remove(unneeded)
+    if (missing := targets == VOID).any():
+        targets[missing] = atlas.ensure(table.keys[sources[source[missing]]] + OFFSETS[direction[missing]])
+
+    nearest = np.full(len(table.keys) * slices, reach + 1, np.int16)
+    np.minimum.at(
+        nearest, (targets[:, None] * slices + np.arange(slices)).ravel(), distances[source, direction].ravel()
+    )
+    jobs = np.flatnonzero(nearest <= reach)
+    jobs = jobs[np.argsort(nearest[jobs], kind="stable")]
+    counts = np.cumsum(np.bincount(nearest[jobs]))
+    return Plan(jobs // slices, jobs % slices, counts.tolist(), reach)
+
+
+def plan_everything(atlas: Atlas, slices: int, generations: int) -> Plan | None:
+    """Wakes every tile, and rings of new ones around them, for a long run without looking again.
+
+    A real GPU steps a tile hundreds of times faster than the host can plan for it. None if memory is short.
+    """
+    table = atlas.table
+    table.remove((table.populations[table.slots] == 0) & (table.changed[table.slots, 2] == 0))
+    rim, most, rings = table.slots, len(table.slots) * 5 // 4, 0
+    while rings * MAX_REACH < generations and len(table.slots) <= most:
+        tile, direction = np.nonzero(table.around[rim] == VOID)
+        try:
+            rim = np.unique(atlas.ensure(table.keys[rim[tile]] + OFFSETS[direction]))
+        except OutOfMemoryError:
+            break
+        rings += 1
+    if not rings:
+        return None
+    slots = np.repeat(np.sort(table.slots), slices)
+    return Plan(slots, np.arange(len(slots)) % slices, [len(slots)], rings * MAX_REACH)

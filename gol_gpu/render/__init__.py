@@ -1,0 +1,1 @@
+"""Pictures of a board. Knows nothing of windows or input."""

@@ -1,0 +1,111 @@
+"""Counts a board's live cells in the bins that a picture needs, at a cost set by the picture's size."""
+
+from contextlib import closing
+
+import moderngl
+import numpy as np
+from numpy.typing import ArrayLike
+
+from gol_gpu.gpu.device import Device
+from gol_gpu.gpu.drawable import GpuBoard, Sheet
+from gol_gpu.gpu.surface import Quads, Surface
+from gol_gpu.model.rect import Rect
+
+# Squares of 32 cells and more come from a pyramid; smaller ones are counted from the state each time.
+PYRAMID_LEVEL = 5
+
+
+def count_surface(device: Device, size: tuple[int, int]) -> Surface:
+    surface = Surface(device, size, 1, "f4")
+    surface.texture.filter = moderngl.LINEAR, moderngl.LINEAR
+    surface.texture.repeat_x = surface.texture.repeat_y = False
+    return surface
+
+
+def merge_counts(
+    device: Device, source: Surface, target: Surface, quads: ArrayLike, side: int, *, occupancy: bool = False
+) -> None:
+    shader = device.shader("quads.vert", "counts_merge.frag", SIDE=side, OCCUPANCY=occupancy)
+    with closing(Quads(device, quads)) as drawn:
+        drawn.draw(shader, target, (1, 1), counts=source.texture)
+
+
+def _count_cells(device: Device, sheet: Sheet, target: Surface, quads: ArrayLike, level: int) -> None:
+    counted = sheet.live.moved(-sheet.origin[0], -sheet.origin[1]).edges
+    with closing(Quads(device, quads)) as drawn:
+        shader = device.shader("quads.vert", "counts.frag", LEVEL=level)
+        drawn.draw(shader, target, (1, 1), board=sheet.surface.texture, counted=counted)
+
+
+def _squares(sheet: Sheet, level: int) -> Rect:
+    return sheet.live.in_units(1 << level, 1 << level)
+
+
+class Bins:
+    """`surface` holds the counts of the last `update`."""
+
+    def __init__(self, device: Device) -> None:
+        self._device = device
+        self.surface = count_surface(device, (1, 1))
+        self._shown: object = None
+        self._pyramids: dict[tuple[int, int], Surface] = {}  # by sheet and level
+        self._pyramids_version = -1
+
+    def update(self, board: GpuBoard, bins: Rect, level: int) -> bool:
+        """Counts a rectangle of the grid of 2**level squares. Returns False if that was already done."""
+        if self._shown == (board.version, bins, level):
+            return False
+        self._shown = board.version, bins, level
+        if self._pyramids_version != board.version:
+            self._drop_pyramids()
+            self._pyramids_version = board.version
+        if self.surface.size != bins[2:]:
+            self.surface.close()
+            self.surface = count_surface(self._device, bins[2:])
+        else:
+            self.surface.clear()
+        for index, sheet in enumerate(board.sheets(bins.scaled(1 << level, 1 << level))):
+            if len(sheet.places):
+                self._add(index, sheet, bins, level)
+        return True
+
+    def _add(self, index: int, sheet: Sheet, bins: Rect, level: int) -> None:
+        first = np.maximum(sheet.places >> level, bins[:2])
+        end = np.minimum(((sheet.places + sheet.part_size - 1) >> level) + 1, bins.edges[2:])
+        areas = np.hstack([first - bins[:2], end - bins[:2]])
+        skipped, unused = first - (sheet.places >> level), np.zeros_like(first)
+        if level < PYRAMID_LEVEL:
+            cells = sheet.sources - sheet.origin + (skipped << level)
+            _count_cells(self._device, sheet, self.surface, np.hstack([areas, cells, unused]), level)
+            return
+        level = min(level, sheet.aligned_level)
+        pyramid = self._pyramid(index, sheet, level)
+        squares = (sheet.sources >> level) - _squares(sheet, level)[:2] + skipped
+        # A large bin may hold parts of several slabs, or many tiles.
+        ctx = self._device.ctx
+        ctx.enable(moderngl.BLEND)
+        ctx.blend_func = moderngl.ONE, moderngl.ONE
+        merge_counts(self._device, pyramid, self.surface, np.hstack([areas, squares, unused]), 1)
+        ctx.disable(moderngl.BLEND)
+
+    def _pyramid(self, index: int, sheet: Sheet, level: int) -> Surface:
+        if (index, level) not in self._pyramids:
+            squares = _squares(sheet, level)
+            surface = count_surface(self._device, squares[2:])
+            if level == PYRAMID_LEVEL:
+                cell = sheet.live.x - sheet.origin[0], sheet.live.y - sheet.origin[1]
+                _count_cells(self._device, sheet, surface, [[*surface.rect.edges, *cell, 0, 0]], level)
+            else:
+                finer = _squares(sheet, level - 1)
+                quad = [*surface.rect.edges, 2 * squares.x - finer.x, 2 * squares.y - finer.y, 0, 0]
+                merge_counts(self._device, self._pyramid(index, sheet, level - 1), surface, [quad], 2)
+            self._pyramids[index, level] = surface
+        return self._pyramids[index, level]
+
+    def _drop_pyramids(self) -> None:
+        while self._pyramids:
+            self._pyramids.popitem()[1].close()
+
+    def close(self) -> None:
+        self._drop_pyramids()
+        self.surface.close()

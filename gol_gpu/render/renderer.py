@@ -1,0 +1,98 @@
+"""Draws a board into a framebuffer, without its cells ever leaving the GPU."""
+
+from typing import NamedTuple
+
+import moderngl
+
+from gol_gpu.gpu.device import Device
+from gol_gpu.gpu.drawable import GpuBoard
+from gol_gpu.model.rect import Rect
+from gol_gpu.model.topology import Topology
+from gol_gpu.render.bins import Bins, count_surface, merge_counts
+from gol_gpu.render.camera import Camera
+from gol_gpu.render.themes import Theme
+
+_CROWDING_SIDE = 8  # as in view.frag
+_GRID_FROM = 6  # pixels a cell
+_FAR = 100_000  # pixels: off any screen, and still exact as a float
+
+
+class Preview(NamedTuple):
+    """A stamp about to be placed."""
+
+    board: GpuBoard
+    footprint: Rect
+
+
+class Renderer:
+    def __init__(self, device: Device, theme: Theme) -> None:
+        self._device, self.theme = device, theme
+        self._bins, self._preview_bins = Bins(device), Bins(device)
+        self._crowding = count_surface(device, (1, 1))
+
+    def draw(
+        self,
+        target: moderngl.Framebuffer,
+        board: GpuBoard,
+        topology: Topology,
+        camera: Camera,
+        *,
+        bottom: int = 0,
+        grid: bool = True,
+        preview: Preview | None = None,
+        line_width: int = 1,
+    ) -> None:
+        """Fills the camera's width and height of the target, from `bottom` pixels up."""
+        side = 1 << camera.level
+        bin_pixels = camera.scale * side
+        # Whole blocks of crowding, so that brightness does not flicker while panning; and a size that
+        # depends on the zoom alone, so that panning makes no textures.
+        block = bin_pixels * _CROWDING_SIDE
+        left, top = (start // block for start in camera.origin)
+        blocks = Rect(left, top, camera.width // block + 3, camera.height // block + 3)
+        bins = blocks.scaled(_CROWDING_SIDE, _CROWDING_SIDE)
+        if self._bins.update(board, bins, camera.level) and camera.level:
+            self._measure_crowding(blocks[2:])
+        if preview:
+            self._preview_bins.update(preview.board, bins, camera.level)
+
+        def edges(area: Rect) -> tuple[int, ...]:
+            return tuple(min(max(edge, -_FAR), _FAR) for edge in camera.pixel_edges(area))
+
+        cell_size = float(camera.scale) / line_width
+        shader = self._device.shader(
+            "cover.vert",
+            "view.frag",
+            ZOOMED_OUT=camera.level > 0,
+            STAMP=preview is not None,
+            GRID=grid and cell_size >= _GRID_FROM,
+        )
+        shader.set(
+            counts=self._bins.surface.texture,
+            crowding=self._crowding.texture,
+            stamp_counts=self._preview_bins.surface.texture,
+            top=bottom + camera.height,
+            first_bin=tuple(float(start % block / bin_pixels) for start in camera.origin),
+            bins_a_pixel=float(1 / bin_pixels),
+            density_a_count=1 / side**2,
+            board_edges=edges(topology.rect),
+            stamp_edges=edges(preview.footprint) if preview else (0, 0, 0, 0),
+            line_width=line_width,
+            grid_strength=min(1.0, cell_size / 12),
+            tens=(bins.x % 10, bins.y % 10),
+            **{name: tuple(part / 255 for part in colour) for name, colour in self.theme._asdict().items()},
+        )
+        target.viewport = 0, bottom, camera.width, camera.height
+        target.use()
+        shader.cover()
+
+    def _measure_crowding(self, size: tuple[int, int]) -> None:
+        if self._crowding.size != size:
+            self._crowding.close()
+            self._crowding = count_surface(self._device, size)
+        quad = [0, 0, *size, 0, 0, 0, 0]
+        merge_counts(self._device, self._bins.surface, self._crowding, [quad], _CROWDING_SIDE, occupancy=True)
+
+    def close(self) -> None:
+        for owned in (self._bins, self._preview_bins, self._crowding):
+            owned.close()

@@ -1,0 +1,69 @@
+#version 330
+// Measures one tile a fragment. The result is
+//   x: its population,
+//   y, z: the box around its live cells, as left | top << 16 and right | bottom << 16,
+//   w: with LISTED, the box around the cells that differ in `earlier`, one byte an edge.
+// An empty box has its left and top at 128, and its right and bottom at 0.
+#include "layout.glsl"
+
+uniform usampler2D board;
+#if LISTED
+uniform usampler2D earlier, places;   // places: where each fragment's tile starts
+#else
+uniform ivec4 counted;                // tiles cover this area, and nothing outside it counts
+#endif
+out uvec4 result;
+
+struct Extent { uvec4 columns; ivec2 rows; };
+const Extent NOTHING = Extent(uvec4(0u), ivec2(128, 0));
+
+void extend(inout Extent extent, uvec4 a, uvec4 b, uvec4 c, uvec4 d, int texel_y) {
+    extent.columns |= uvec4(a.x | a.y | a.z | a.w, b.x | b.y | b.z | b.w,
+                            c.x | c.y | c.z | c.w, d.x | d.y | d.z | d.w);
+    ivec4 used = ivec4(notEqual(a | b | c | d, uvec4(0u)));
+    ivec4 y = texel_y * TEXEL.y + ivec4(0, 1, 2, 3);
+    ivec4 tops = 128 + used * (y - 128), bottoms = used * (y + 1);
+    extent.rows.x = min(extent.rows.x, min(min(tops.x, tops.y), min(tops.z, tops.w)));
+    extent.rows.y = max(extent.rows.y, max(max(bottoms.x, bottoms.y), max(bottoms.z, bottoms.w)));
+}
+
+// Reads the four words of columns as one number: how many zeros trail, and how many digits it has.
+uvec4 box_of(Extent extent) {
+    uvec4 v = extent.columns;
+    uvec4 empty = uvec4(equal(v, uvec4(0u)));
+    uvec4 trailing = ~v & (v - 1u);
+    trailing *= uvec4(1u, empty.x, empty.x & empty.y, empty.x & empty.y & empty.z);
+    v |= v >> 1; v |= v >> 2; v |= v >> 4; v |= v >> 8; v |= v >> 16;
+    v |= uvec4(empty.y & empty.z & empty.w, empty.z & empty.w, empty.w, 1u) - 1u;
+    return uvec4(count_cells(trailing), extent.rows.x, count_cells(v), extent.rows.y);
+}
+
+uvec4 cells_at(ivec2 texel) {
+#if LISTED
+    return fetch(board, texel);
+#else
+    return fetch(board, texel) & area_mask(texel, counted);
+#endif
+}
+
+void main() {
+#if LISTED
+    ivec2 corner = unpack_texel(texelFetch(places, ivec2(gl_FragCoord.xy), 0).x);
+#else
+    ivec2 corner = texel_of(counted.xy) + ivec2(gl_FragCoord.xy) * TILE;
+#endif
+    uint population = 0u;
+    Extent live = NOTHING, changed = NOTHING;
+    for (int y = 0; y < TILE.y; y++) {
+        ivec2 at = corner + ivec2(0, y), right = ivec2(1, 0);
+        uvec4 a = cells_at(at), b = cells_at(at + right), c = cells_at(at + 2 * right), d = cells_at(at + 3 * right);
+        population += count_cells(a) + count_cells(b) + count_cells(c) + count_cells(d);
+        extend(live, a, b, c, d, y);
+#if LISTED
+        extend(changed, a ^ fetch(earlier, at), b ^ fetch(earlier, at + right),
+               c ^ fetch(earlier, at + 2 * right), d ^ fetch(earlier, at + 3 * right), y);
+#endif
+    }
+    uvec4 box = box_of(live), bytes = box_of(changed) << uvec4(0, 8, 16, 24);
+    result = uvec4(population, box.x | box.y << 16, box.z | box.w << 16, bytes.x | bytes.y | bytes.z | bytes.w);
+}

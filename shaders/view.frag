@@ -1,0 +1,58 @@
+#version 330
+// Colours the window from counts of live cells in bins. A bin is one cell, or when zoomed out the
+// smallest square of 2^n cells a side that fills a pixel. All positions are relative to the camera.
+
+uniform sampler2D counts, crowding, stamp_counts;
+uniform float top;              // the view's top edge, as gl_FragCoord.y
+uniform vec2 first_bin;         // where the view's top-left corner is among the bins
+uniform float bins_a_pixel, density_a_count;
+uniform vec4 board_edges, stamp_edges;   // in pixels: left, top, right, bottom
+uniform float line_width, grid_strength;
+uniform vec2 tens;              // the first bin's cell, modulo 10
+uniform vec3 dead, alive, outside, lines, accent;
+out vec4 colour;
+
+// A pixel that is not empty is lit at least by a floor. The floor is high where such pixels are rare,
+// so that a lone glider shows, and low where they are common, so that densities stay true.
+const float FLOOR_LIGHT = 0.03, LOWEST_FLOOR = 0.05, HIGHEST_FLOOR = 0.55;
+const float CROWDING_SIDE = 8.0;
+
+// Weighs the bins under a pixel by the area that they cover: crisp, and free of moire.
+float count_at(sampler2D bins, vec2 bin) {
+    vec2 low = bin - 0.5 * bins_a_pixel, first = floor(low);
+    vec2 past = clamp((low + bins_a_pixel - first - 1.0) / bins_a_pixel, 0.0, 1.0);
+    return textureLod(bins, (first + 0.5 + past) / vec2(textureSize(bins, 0)), 0.0).x;
+}
+
+// How far outside a rectangle a pixel is; negative inside.
+float beyond(vec4 edges, vec2 pixel) {
+    vec2 distances = max(edges.xy - pixel, pixel - edges.zw);
+    return max(distances.x, distances.y);
+}
+
+void main() {
+    vec2 pixel = vec2(gl_FragCoord.x, top - gl_FragCoord.y);
+    vec2 bin = first_bin + pixel * bins_a_pixel;
+    float count = count_at(counts, bin), lit = count * density_a_count;
+    if (ZOOMED_OUT) {
+        float crowd = textureLod(crowding, bin / (CROWDING_SIDE * vec2(textureSize(crowding, 0))), 0.0).x;
+        float least = clamp(FLOOR_LIGHT / max(crowd, 1e-3), LOWEST_FLOOR, HIGHEST_FLOOR);
+        lit = max(lit, least * min(2.0 * count, 1.0));
+    }
+    vec3 rgb = mix(dead, alive, lit);
+
+    if (GRID) {
+        vec2 on_line = vec2(lessThan(fract(bin), vec2(line_width * bins_a_pixel)));
+        vec2 is_tenth = vec2(lessThan(mod(floor(bin) + tens + 0.5, 10.0), vec2(1.0)));
+        vec2 strength = on_line * (0.5 + 0.5 * is_tenth);
+        float line = max(strength.x, strength.y);
+        rgb = mix(rgb, mix(dead, lines, line), line > 0.0 ? grid_strength : 0.0);
+    }
+    if (STAMP) {
+        float past = beyond(stamp_edges, pixel);
+        float footprint = past < 0.0 ? 0.1 : past < line_width ? 0.8 : 0.0;
+        rgb = mix(rgb, accent, max(footprint, 0.6 * min(count_at(stamp_counts, bin), 1.0)));
+    }
+    float off_board = beyond(board_edges, pixel);
+    colour = vec4(off_board < 0.0 ? rgb : off_board < line_width ? mix(lines, alive, 0.3) : outside, 1.0);
+}
