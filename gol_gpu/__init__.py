@@ -6,13 +6,4 @@ from gol_gpu.model.errors import DeviceError, GolError, GolWarning, InputError, 
 from gol_gpu.model.rule import Rule
 
 __version__ = "0.1.0"
-__all__ = [
-    "DeviceError",
-    "GolError",
-    "GolWarning",
-    "InputError",
-    "Life",
-    "OutOfMemoryError",
-    "Pattern",
-    "Rule",
-]
+__all__ = ["DeviceError", "GolError", "GolWarning", "InputError", "Life", "OutOfMemoryError", "Pattern", "Rule"]

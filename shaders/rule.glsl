@@ -18,10 +18,12 @@ Edge top_row(Sums s)    { return Edge(s.ones.x, s.twos.x); }
 Edge bottom_row(Sums s) { return Edge(s.ones.w, s.twos.w); }
 
 // Defines circuit(): the cells m and the two-bit sums a, b and c of three rows give the next cells.
-#ifdef NEXT_FROM_TOTAL
+#if defined(NEXT_FROM_TOTAL)
 #include "circuit_total.glsl"
+#elif defined(TWO_INPUT_GATES)
+#include "circuit_life_cpu.glsl"
 #else
-#include "circuit_life.glsl"
+#include "circuit_life_gpu.glsl"
 #endif
 
 // b and c are the same for both rows of a pair, so the compiler combines them only once.

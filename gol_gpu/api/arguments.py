@@ -66,11 +66,7 @@ def cell_array(value: ArrayLike) -> Cells:
     if cells.dtype.kind not in "iuf":
         raise InputError(f"An array of cells must hold numbers or booleans, not {cells.dtype}.")
     # For integers the extremes tell, with no temporary as large as the array.
-    if (
-        cells.dtype.kind == "f"
-        or cells.max(initial=0) > 1
-        or (cells.dtype.kind == "i" and cells.min(initial=0) < 0)
-    ):
+    if cells.dtype.kind == "f" or cells.max(initial=0) > 1 or (cells.dtype.kind == "i" and cells.min(initial=0) < 0):
         for y, x in np.argwhere((cells != 0) & (cells != 1))[:1]:
             raise InputError(f"Cells must be 0 or 1, but the array holds {cells[y, x]} at [{y}, {x}].")
     return cells.astype(np.uint8, copy=False)

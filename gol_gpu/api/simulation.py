@@ -37,9 +37,7 @@ class Simulation:
             from gol_gpu.gpu.contexts import open_device
 
             self._device = open_device(setup.device)
-            self._board = gpu.make_board(
-                self._device, setup.rule, setup.topology, setup.kernel, setup.memory_limit
-            )
+            self._board = gpu.make_board(self._device, setup.rule, setup.topology, setup.kernel, setup.memory_limit)
 
     @property
     def board(self) -> Board:
@@ -113,9 +111,7 @@ class Simulation:
     def snapshot(self) -> PatternData:
         bounds = self.survey().bounds
         cells = self.board.read(bounds) if bounds else CellSet.empty()
-        return replace(
-            self.notes, cells=cells, rule=on_grid(self.rule, self.topology), generation=self.generation
-        )
+        return replace(self.notes, cells=cells, rule=on_grid(self.rule, self.topology), generation=self.generation)
 
     def close(self) -> None:
         if self._board is not None:

@@ -41,9 +41,7 @@ def run(size: tuple[int, int] | None, device: int | None, tell: Callable[[str], 
             cases |= _scaling_cases({"kernel": best, "device": device}, Path(folder))
             if not gpu.is_software and gpu.free_bytes() > HUGE_SIDE**2 // 2:
                 huge = {"kernel": best, "device": device}
-                cases["huge"] = _case(
-                    f"{best} kernel", (HUGE_SIDE, HUGE_SIDE), GENERATIONS, huge, most_seconds=1.0
-                )
+                cases["huge"] = _case(f"{best} kernel", (HUGE_SIDE, HUGE_SIDE), GENERATIONS, huge, most_seconds=1.0)
         for case in cases.values():
             tell(f"verifying {case.name}")
             case.verify()
@@ -81,13 +79,9 @@ def _kernel_cases(
     cases = {}
     for kernel in kernels:
         options: dict[str, Any] = {"kernel": kernel, "device": device}
-        cases[kernel] = _case(
-            f"{kernel} kernel", size, GENERATIONS, options, most_seconds=3 if kernel == best else 0.5
-        )
+        cases[kernel] = _case(f"{kernel} kernel", size, GENERATIONS, options, most_seconds=3 if kernel == best else 0.5)
     small = size if size[0] * size[1] <= SIDE**2 else (SIDE, SIDE)  # the peers would take minutes
-    cases["numpy"] = _case(
-        "numpy", small, GENERATIONS, {"engine": "numpy", "device": device}, most_seconds=0.3
-    )
+    cases["numpy"] = _case("numpy", small, GENERATIONS, {"engine": "numpy", "device": device}, most_seconds=0.3)
     options = {"kernel": best, "device": device, "topology": "infinite"}
     return cases | _with_quicklife("fresh", _case(f"{best} kernel", small, GENERATIONS, options), folder)
 
@@ -101,9 +95,7 @@ def _scaling_cases(options: dict[str, Any], folder: Path) -> dict[str, Case]:
         "odd": _case(who, (SIDE + 1, SIDE - 1), GENERATIONS, options, most_seconds=1),
         "tenfold": _case(who, (tenfold, tenfold), GENERATIONS, options, most_seconds=1),
         "small": _case(who, (256, 256), 12_000, options),
-        "glider": Case(
-            f"{who}, a glider on the infinite plane, as 256x256", (256, 256), 12_000, infinite, "glider"
-        ),
+        "glider": Case(f"{who}, a glider on the infinite plane, as 256x256", (256, 256), 12_000, infinite, "glider"),
     } | _with_quicklife("old", old, folder)
 
 

@@ -21,8 +21,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 _COMMANDS = {
-    command.__name__: command
-    for command in (view.view, run.run, bench.bench, doctor.doctor, patterns.patterns)
+    command.__name__: command for command in (view.view, run.run, bench.bench, doctor.doctor, patterns.patterns)
 }
 for _command in _COMMANDS.values():
     app.command()(_command)

@@ -53,9 +53,7 @@ def bench(
         print_table(("case", "generations", "seconds", "cell updates/s", "verified"), rows, right=(1, 2, 3))
         print()
         print_table(
-            ("in this run", "", ""),
-            [(name, f"{value:.2f}", unit) for name, value, unit in report.ratios],
-            (1,),
+            ("in this run", "", ""), [(name, f"{value:.2f}", unit) for name, value, unit in report.ratios], (1,)
         )
     sys.stdout.flush()
     if not golly.is_installed():

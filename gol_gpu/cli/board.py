@@ -16,9 +16,7 @@ from gol_gpu.model.pattern import PatternData
 
 PatternArgument = Annotated[
     str | None,
-    typer.Argument(
-        metavar="[PATTERN]", help="A file, - for standard input, or a name from `gol-gpu patterns`."
-    ),
+    typer.Argument(metavar="[PATTERN]", help="A file, - for standard input, or a name from `gol-gpu patterns`."),
 ]
 Size = Annotated[
     str | None,
@@ -34,20 +32,15 @@ TopologyName = Annotated[
     ),
 ]
 RuleText = Annotated[
-    str | None,
-    typer.Option("--rule", metavar="RULE", help="Such as B36/S23 or B3/S23:T100,80. Overrides the file's."),
+    str | None, typer.Option("--rule", metavar="RULE", help="Such as B36/S23 or B3/S23:T100,80. Overrides the file's.")
 ]
 SoupDensity = Annotated[
     float | None, typer.Option(metavar="DENSITY", help="Fill at random, with a density from 0 to 1.")
 ]
-Seed = Annotated[
-    int | None, typer.Option(metavar="N", help="The soup's seed. By default one is chosen and reported.")
-]
+Seed = Annotated[int | None, typer.Option(metavar="N", help="The soup's seed. By default one is chosen and reported.")]
 Engine = Annotated[str, typer.Option(metavar="NAME", help="gpu, or numpy for the slow reference.")]
 Kernel = Annotated[str, typer.Option(metavar="NAME", help="auto, fragment or compute.")]
-DeviceNumber = Annotated[
-    int | None, typer.Option(metavar="N", help="A device's number from `gol-gpu doctor`.")
-]
+DeviceNumber = Annotated[int | None, typer.Option(metavar="N", help="A device's number from `gol-gpu doctor`.")]
 MemoryLimit = Annotated[
     str | None, typer.Option(metavar="SIZE", help="Stop before the board outgrows this, such as 500M or 2G.")
 ]

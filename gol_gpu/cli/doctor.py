@@ -19,9 +19,7 @@ def doctor() -> None:
     """List the devices and their limits, test them, and say how to mend what is missing."""
     from gol_gpu.gpu.contexts import all_devices, open_device
 
-    packages = ", ".join(
-        f"{name} {version(name)}" for name in ("gol-gpu", "numpy", "moderngl", "moderngl-window")
-    )
+    packages = ", ".join(f"{name} {version(name)}" for name in ("gol-gpu", "numpy", "moderngl", "moderngl-window"))
     print(f"{packages}; Python {platform.python_version()} on {platform.system()} {platform.machine()}")
     default = open_device()
     passed = {}
@@ -38,9 +36,7 @@ def doctor() -> None:
         print("There is no display: the viewer needs one; `run`, `bench` and the Python API do not.")
     print(f"bgolly, the benchmark's peer: {shutil.which('bgolly') or 'not installed (it comes with Golly)'}")
     if not passed[default]:
-        raise DeviceError(
-            f"{default.renderer} failed the self-test: update its driver, or use --engine numpy."
-        )
+        raise DeviceError(f"{default.renderer} failed the self-test: update its driver, or use --engine numpy.")
 
 
 def _examine(index: int, device: "Device") -> bool:
@@ -56,9 +52,7 @@ def _examine(index: int, device: "Device") -> bool:
     passed = True
     for kernel in kernels_of(device):
         try:
-            verdict = (
-                "passed" if kernel_is_exact(kernel, index) else "FAILED: its cells differ from the reference"
-            )
+            verdict = "passed" if kernel_is_exact(kernel, index) else "FAILED: its cells differ from the reference"
         except GolError as error:
             verdict = f"FAILED: {error}"
         passed &= verdict == "passed"

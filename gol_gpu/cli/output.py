@@ -61,7 +61,8 @@ class RunProgress:
         if now < self._next or not done:
             return
         rate = done / (now - self._start)
-        text = f"{done:,} of {self._total:,} generations, {rate:,.1f} a second, {_duration((self._total - done) / rate)} left"
+        left = _duration((self._total - done) / rate)
+        text = f"{done:,} of {self._total:,} generations, {rate:,.1f} a second, {left} left"
         if not sys.stderr.isatty():
             say(text)
             self._next = now + _LOG_EVERY_SECONDS
@@ -70,9 +71,7 @@ class RunProgress:
             from rich.console import Console
             from rich.progress import BarColumn, Progress
 
-            self._bar = Progress(
-                BarColumn(16), "{task.description}", console=Console(stderr=True), transient=True
-            )
+            self._bar = Progress(BarColumn(16), "{task.description}", console=Console(stderr=True), transient=True)
             self._bar.add_task(text, total=1.0)
             self._bar.start()
         self._bar.update(self._bar.task_ids[0], completed=done / self._total, description=text)

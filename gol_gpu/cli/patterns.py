@@ -22,9 +22,7 @@ def patterns(
     for name in library.search(query):
         path = library.entries()[name]
         pattern = Pattern.load(path)
-        rows.append(
-            (name, path.parent.name, str(pattern.rule), pattern.width, pattern.height, pattern.population)
-        )
+        rows.append((name, path.parent.name, str(pattern.rule), pattern.width, pattern.height, pattern.population))
     if as_json:
         print_json({"patterns": [dict(zip(_COLUMNS, row, strict=True)) for row in rows]})
     elif rows:

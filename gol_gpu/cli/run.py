@@ -20,15 +20,11 @@ MAX_PRINTED_CELLS = 1 << 20
 
 
 def run(
-    generations: Annotated[
-        int, typer.Option("-g", "--generations", metavar="N", help="How many more generations.")
-    ],
+    generations: Annotated[int, typer.Option("-g", "--generations", metavar="N", help="How many more generations.")],
     pattern: board.PatternArgument = None,
     output: Annotated[
         str | None,
-        typer.Option(
-            "-o", "--output", metavar="FILE", help="Save the result as .rle or .cells; - prints RLE."
-        ),
+        typer.Option("-o", "--output", metavar="FILE", help="Save the result as .rle or .cells; - prints RLE."),
     ] = None,
     as_json: board.JsonFlag = False,
     show: Annotated[bool, typer.Option("--print", help="Show the board in the terminal.")] = False,
@@ -76,9 +72,7 @@ def run(
             raise failure
 
 
-def _advance(
-    simulation: Simulation, generations: int, interrupt: DeferredInterrupt
-) -> tuple[float, Exception | None]:
+def _advance(simulation: Simulation, generations: int, interrupt: DeferredInterrupt) -> tuple[float, Exception | None]:
     """The seconds taken, and what cut the run short, if anything did."""
     if generations:
         simulation.board.prepare(generations)
@@ -128,7 +122,5 @@ def _picture(simulation: Simulation) -> list[str]:
             return []
         if area.area <= MAX_PRINTED_CELLS:
             return b"".join(plaintext.picture(simulation.board.read(area), area)).decode().split()
-    say(
-        f"warning: --print shows at most {MAX_PRINTED_CELLS:,} cells, and these span more; use -o or the viewer."
-    )
+    say(f"warning: --print shows at most {MAX_PRINTED_CELLS:,} cells, and these span more; use -o or the viewer.")
     return []

@@ -19,18 +19,12 @@ from gol_gpu.render.themes import THEMES, theme_named
 def view(
     pattern: board.PatternArgument = None,
     paused: Annotated[bool, typer.Option("--paused", help="Start paused.")] = False,
-    speed: Annotated[
-        float, typer.Option(metavar="GEN_PER_S", help="Generations a second; inf for no limit.")
-    ] = 60,
-    scale: Annotated[
-        float | None, typer.Option(metavar="PIXELS", help="Pixels a cell, such as 8 or 0.25.")
-    ] = None,
+    speed: Annotated[float, typer.Option(metavar="GEN_PER_S", help="Generations a second; inf for no limit.")] = 60,
+    scale: Annotated[float | None, typer.Option(metavar="PIXELS", help="Pixels a cell, such as 8 or 0.25.")] = None,
     theme: Annotated[str, typer.Option(metavar="NAME", help=f"One of {', '.join(THEMES)}.")] = "dark",
     generations: Annotated[
         int | None,
-        typer.Option(
-            "-g", "--generations", metavar="N", help="Run N generations and pause; with --paused, at once."
-        ),
+        typer.Option("-g", "--generations", metavar="N", help="Run N generations and pause; with --paused, at once."),
     ] = None,
     size: board.Size = None,
     topology: board.TopologyName = None,
@@ -50,15 +44,11 @@ def view(
     if generations is not None:
         whole_number("The number of generations", generations, 0, 10**30)
     if device:
-        raise InputError(
-            "The viewer runs on the GPU that drives the display, so --device does not apply to it."
-        )
+        raise InputError("The viewer runs on the GPU that drives the display, so --device does not apply to it.")
     colours = theme_named(theme)
     options = board.board_options(size, topology, rule, engine, kernel, None, memory_limit)
     has_grid = rule is not None and grid_of(Rule.parse(rule)).kind != "infinite"
-    sized_to_device = (
-        pattern is None and size is None and not has_grid and str(topology).lower() != "infinite"
-    )
+    sized_to_device = pattern is None and size is None and not has_grid and str(topology).lower() != "infinite"
     if sized_to_device:
         options = replace(options, width=1, height=1)  # checked now, and sized once the device is known
     start = board.Start.of(pattern, options, 0.5 if pattern is None and soup is None else soup, seed)

@@ -24,9 +24,7 @@ class Format(NamedTuple):
 
 
 FORMATS = (
-    Format(
-        "plaintext", (".cells", ".txt"), plaintext.sniff, plaintext.read, plaintext.write, holds_rule=False
-    ),
+    Format("plaintext", (".cells", ".txt"), plaintext.sniff, plaintext.read, plaintext.write, holds_rule=False),
     Format("RLE", (".rle",), rle.sniff, rle.read, rle.write, holds_rule=True),
 )
 # Recognised only to be refused by name, since some of them would pass for damaged RLE.
@@ -70,7 +68,5 @@ def save(pattern: PatternData, path: Path) -> None:
     chosen = check_destination(path)
     atomic_write(path, chosen.write(pattern), compress=path.suffix.lower() == ".gz")
     if not chosen.holds_rule and pattern.rule != LIFE:
-        message = (
-            f"{printable(str(path))} is {chosen.name}, which cannot hold the rule {pattern.rule}; RLE can."
-        )
+        message = f"{printable(str(path))} is {chosen.name}, which cannot hold the rule {pattern.rule}; RLE can."
         warnings.warn(message, GolWarning, stacklevel=3)

@@ -19,9 +19,7 @@ _CHUNK = 1 << 20
 
 def read_limited(stream: BinaryIO, source: str) -> bytes:
     """All of a stream, unzipped if it is gzip."""
-    too_large = InputError(
-        f"{source} holds more than {describe_bytes(MAX_FILE_BYTES)}, the limit for a pattern."
-    )
+    too_large = InputError(f"{source} holds more than {describe_bytes(MAX_FILE_BYTES)}, the limit for a pattern.")
     with contextlib.suppress(OSError):
         if os.fstat(stream.fileno()).st_size > MAX_FILE_BYTES:
             raise too_large

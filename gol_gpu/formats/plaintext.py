@@ -74,9 +74,7 @@ def write(pattern: PatternData) -> Iterator[bytes]:
     area = pattern.cells.bounds or Rect(0, 0, 1, 1)
     if (area.width + 1) * area.height > MAX_FILE_BYTES:
         raise InputError(f"{area.width}x{area.height} cells are too many for plaintext; save them as .rle.")
-    lines = [
-        f"{key}: {value}" for key, value in (("Name", pattern.name), ("Author", pattern.author)) if value
-    ]
+    lines = [f"{key}: {value}" for key, value in (("Name", pattern.name), ("Author", pattern.author)) if value]
     yield "".join(f"!{line}\n" for line in [*lines, *pattern.comments]).encode()
     yield from picture(pattern.cells, area)
 

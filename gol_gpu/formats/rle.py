@@ -88,9 +88,7 @@ def _extended_fields(
     return position, generation
 
 
-def _origin(
-    text: Text, grid: Topology, position: tuple[int, int] | None, size: tuple[int, int]
-) -> tuple[int, int]:
+def _origin(text: Text, grid: Topology, position: tuple[int, int] | None, size: tuple[int, int]) -> tuple[int, int]:
     """Where Golly puts the first cell, counted from the grid's top-left corner."""
     if position is None:
         fits = 0 < size[0] <= grid.rect.width and 0 < size[1] <= grid.rect.height

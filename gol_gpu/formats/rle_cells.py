@@ -75,13 +75,12 @@ def _runs(text: Text, chunk: np.ndarray, start: int) -> tuple[np.ndarray, Ints, 
     kinds = _KINDS[chunk]
     if (kinds == _BAD).any():
         offset = start + int(np.argmax(kinds == _BAD))
-        raise text.error(
-            f"{text.character(offset)} is not part of RLE, which has b, o, $, ! and counts", offset
-        )
+        raise text.error(f"{text.character(offset)} is not part of RLE, which has b, o, $, ! and counts", offset)
     offsets = np.flatnonzero(kinds != _SPACE)
     letters, kinds, offsets = chunk[offsets], kinds[offsets], offsets + start
-    if len(kinds) and kinds[-1] == _DIGIT:
-        raise text.error("the cells end in a count with no b, o or $ after it", offsets[-1])
+    # A stray count before the '!' is harmless, and some well-known files have one.
+    if len(kinds) and kinds[-1] == _DIGIT and start + len(chunk) == len(text.data):
+        raise text.error("the cells break off in the middle of a count", offsets[-1])
     tags = np.flatnonzero(kinds != _DIGIT)
     digits = np.diff(tags, prepend=-1) - 1
     counts = np.zeros(len(tags), np.uint64)

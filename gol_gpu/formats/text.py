@@ -25,9 +25,7 @@ class Text:
         # Old DOS editors end a file with Ctrl+Z.
         text = cls(data.replace(b"\r\n", b"\n").replace(b"\r", b"\n").removesuffix(b"\x1a"), source)
         if controls := text.data.translate(None, _PLAIN_BYTES):
-            raise text.error(
-                f"this is not text (it holds the byte {controls[0]:#04x})", text.data.find(controls[0])
-            )
+            raise text.error(f"this is not text (it holds the byte {controls[0]:#04x})", text.data.find(controls[0]))
         if not text.data or text.data.isspace():
             raise InputError(f"{source} is empty.")
         return text

@@ -36,11 +36,7 @@ class _Pass:
 
 class BoundedBoard(BaseBoard):
     def __init__(
-        self,
-        choice: KernelChoice,
-        topology: Topology,
-        memory_limit: int | None,
-        origin: tuple[int, int] = (0, 0),
+        self, choice: KernelChoice, topology: Topology, memory_limit: int | None, origin: tuple[int, int] = (0, 0)
     ) -> None:
         """`origin`, the top-left cell, is a multiple of 32."""
         super().__init__(choice, memory_limit)
@@ -79,10 +75,7 @@ class BoundedBoard(BaseBoard):
         kernel, pair = self._kernel(), self._slabs[0].pair
         # Drivers compile at the first draw. A row into the back texture is a draw that changes nothing.
         self._pass = None
-        for length in {
-            min(generations, kernel.generations_per_pass),
-            generations % kernel.generations_per_pass,
-        } - {0}:
+        for length in {min(generations, kernel.generations_per_pass), generations % kernel.generations_per_pass} - {0}:
             kernel.run(pair, Rect(0, 0, pair.front.size[0], 1), length, self._live_edges[0])
         self._refill_borders()
 
@@ -125,13 +118,8 @@ class BoundedBoard(BaseBoard):
         pair = self._slabs[current.slab].pair
         width, height = pair.front.size
         row_work = pass_work(width, current.generations)
-        rows = min(
-            height - current.row,
-            (int(self._pacer.left / row_work) // kernel.band_rows + 1) * kernel.band_rows,
-        )
-        kernel.run(
-            pair, Rect(0, current.row, width, rows), current.generations, self._live_edges[current.slab]
-        )
+        rows = min(height - current.row, (int(self._pacer.left / row_work) // kernel.band_rows + 1) * kernel.band_rows)
+        kernel.run(pair, Rect(0, current.row, width, rows), current.generations, self._live_edges[current.slab])
         self._pacer.spend(rows * row_work)
         current.row += rows
         if current.row == height:
@@ -139,16 +127,12 @@ class BoundedBoard(BaseBoard):
         return current.slab == len(self._slabs)
 
     def read(self, area: Rect) -> CellSet:
-        require_host_memory(
-            area.in_units(BLOCK, BLOCK).area * BLOCK * 10, f"Reading {area.width}x{area.height} cells"
-        )
+        require_host_memory(area.in_units(BLOCK, BLOCK).area * BLOCK * 10, f"Reading {area.width}x{area.height} cells")
         parts = []
         for slab in self._slabs:
             if wanted := slab.core.overlap(area):
                 # From a whole block's corner, the rows become blocks without shifting.
-                aligned = Rect.between(
-                    wanted.x // BLOCK * BLOCK, wanted.y // BLOCK * BLOCK, *wanted.edges[2:]
-                )
+                aligned = Rect.between(wanted.x // BLOCK * BLOCK, wanted.y // BLOCK * BLOCK, *wanted.edges[2:])
                 for band in aligned.split(aligned.width, -(-_CELLS_A_READ // aligned.width // BLOCK) * BLOCK):
                     rows = rows_from_texels(slab.pair.front.read(slab.local(band).in_units(*TEXEL)))
                     parts.append(CellSet.from_rows(rows, band.x, band.y).within(wanted))
@@ -182,14 +166,10 @@ class BoundedBoard(BaseBoard):
             for source in other._slabs:
                 if shared := slab.core.overlap(source.core):
                     offset = slab.extent.x - source.extent.x, slab.extent.y - source.extent.y
-                    copy_cells(
-                        self._device, source.pair.front, slab.pair.front, [slab.local(shared).edges], [offset]
-                    )
+                    copy_cells(self._device, source.pair.front, slab.pair.front, [slab.local(shared).edges], [offset])
 
     def survey(self) -> Survey:
-        found = [
-            (slab, survey_area(self._device, slab.pair.front, slab.local(slab.core))) for slab in self._slabs
-        ]
+        found = [(slab, survey_area(self._device, slab.pair.front, slab.local(slab.core))) for slab in self._slabs]
         bounds = enclosing(part.bounds and part.bounds.moved(*slab.extent[:2]) for slab, part in found)
         return Survey(sum(part.population for _, part in found), bounds)
 
@@ -202,7 +182,9 @@ class BoundedBoard(BaseBoard):
 
     def close(self) -> None:
         held = 2 * sum(slab.pair.front.bytes for slab in self._slabs)
-        for owned in (*self._feeds, *(slab.pair for slab in self._slabs)):
-            owned.close()
+        for feed in self._feeds:
+            feed.close()
+        for slab in self._slabs:
+            slab.pair.close()
         self._slabs, self._feeds = [], []
         self._device.let_go(held)

@@ -33,7 +33,7 @@ class CellPair:
 
         GL 3.3 forbids sampling the texture being drawn to, even elsewhere, so this takes two draws.
         """
-        quads.draw(shader, self.back, board=self.front.texture, **uniforms)
+        quads.draw(shader, self.back, TEXEL, board=self.front.texture, **uniforms)
         quads.draw(_copier(self._device), self.front, source=self.back.texture, moved=False)
 
     def paint(self, corners: Ints, tiles: Words, ink: Ink) -> None:
@@ -68,18 +68,14 @@ class CellPair:
         """Draws soup into areas of `front`. `first_cells` says where on the board each area starts."""
         counters = np.ascontiguousarray(np.asarray(first_cells, np.int64) // TEXEL).view("<i4")
         with closing(Quads(self._device, np.hstack([np.asarray(areas), counters]))) as quads:
-            quads.draw(
-                self._device.shader("quads.vert", "soup.frag"), self.front, seed=soup.key, level=soup.level
-            )
+            quads.draw(self._device.shader("quads.vert", "soup.frag"), self.front, seed=soup.key, level=soup.level)
 
     def close(self) -> None:
         self.front.close()
         self.back.close()
 
 
-def copy_cells(
-    device: Device, source: Surface, target: Surface, areas: ArrayLike, offsets: ArrayLike
-) -> None:
+def copy_cells(device: Device, source: Surface, target: Surface, areas: ArrayLike, offsets: ArrayLike) -> None:
     """Fills areas of the target from the source's cells `offsets` away, which are whole texels."""
     with closing(Quads(device, _moves(np.asarray(areas), np.asarray(offsets)))) as quads:
         quads.draw(_copier(device), target, source=source.texture, moved=True)

@@ -82,6 +82,8 @@ def compile_rule(rule: Rule) -> Formula:
     return _smallest(on, on ^ _ALL, tuple(_INPUTS))
 
 
-def rule_defines(rule: Rule) -> dict[str, str]:
-    """The macros that make shaders/rule.glsl run this rule. Life has a circuit of its own."""
-    return {} if rule == LIFE else {"NEXT_FROM_TOTAL": compile_rule(rule).text}
+def rule_defines(rule: Rule, *, for_cpu: bool = False) -> dict[str, str]:
+    """The macros that make shaders/rule.glsl run this rule. Life has circuits of its own."""
+    if rule != LIFE:
+        return {"NEXT_FROM_TOTAL": compile_rule(rule).text}
+    return {"TWO_INPUT_GATES": ""} if for_cpu else {}

@@ -46,7 +46,7 @@ def all_devices() -> Iterator[Device | DeviceError]:
 def unbind_headless() -> None:
     """A window that opens while an EGL context is current kills the process."""
     for device in _opened.values():
-        device.ctx.__exit__(None, None, None)
+        device.ctx.mglo.__exit__(None, None, None)
 
 
 def adopt_window(ctx: moderngl.Context) -> Device:

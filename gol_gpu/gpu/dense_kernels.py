@@ -28,7 +28,10 @@ class FragmentKernel:
 
     def __init__(self, device: Device, rule: Rule, dead_edges: bool) -> None:
         self._device = device
-        self._defines = {**rule_defines(rule), "DEAD_EDGES": dead_edges}
+        self._defines: dict[str, str | int] = {
+            **rule_defines(rule, for_cpu=device.is_software),
+            "DEAD_EDGES": dead_edges,
+        }
         self._shaders: dict[int, Shader] = {}
 
     def run(self, pair: CellPair, band: Rect, generations: int, board_area: Edges) -> None:

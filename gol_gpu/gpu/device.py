@@ -17,6 +17,8 @@ from gol_gpu.model.memory import ALWAYS_AVAILABLE, describe_bytes, free_host_byt
 _SOFTWARE = ("llvmpipe", "softpipe", "swiftshader", "software", "basic render", "gdi generic")
 _FREE_KIB_QUERIES = {"GL_NVX_gpu_memory_info": 0x9049, "GL_ATI_meminfo": 0x87FC}
 _CACHED_SHADERS = 128
+_WORTH_LETTING_GO = 16 << 20
+_LLVMPIPE_BATCHES = 64
 
 
 class Device:
@@ -63,13 +65,11 @@ class Device:
         self.check_owner()
         if self._current_egl_context is None:
             if self._standalone:
-                self.ctx.__enter__()
+                self.ctx.mglo.__enter__()
         elif self._current_egl_context() != self._egl_context:
-            self.ctx.__enter__()
+            self.ctx.mglo.__enter__()
             if self._current_egl_context() != self._egl_context:
-                raise DeviceError(
-                    "Another library's OpenGL context is current on this thread: release it first."
-                )
+                raise DeviceError("Another library's OpenGL context is current on this thread: release it first.")
         self._collect_garbage()
 
     def shader(self, *names: str, **defines: str | int) -> Shader:
@@ -110,32 +110,37 @@ class Device:
     def unbind(self, framebuffer: moderngl.Framebuffer) -> None:
         """Comes before its release: moderngl would go on rebinding a deleted framebuffer."""
         if self.ctx.fbo is framebuffer:
-            self._dummies[2].use()
+            self._dummies[1].use()
 
     def let_go(self, released_bytes: int) -> None:
-        """Mesa keeps a released texture until a draw, or a dispatch, uses others in its place."""
-        if released_bytes < 1 << 20:
+        """Makes software GL give back released textures, which it holds for as long as anything names them."""
+        if not self.is_software or released_bytes < _WORTH_LETTING_GO:
             return
-        source, target, framebuffer = self._dummies
-        framebuffer.use()
-        idle = self.shader("cover.vert", "idle.frag")
+        source, small, large = self._dummies
         for unit in range(4):
             source.use(unit)
-        idle.cover()
         if self._has_dispatched:
-            target.bind_to_image(1, read=False, write=True)
+            small.color_attachments[0].bind_to_image(1, read=False, write=True)  # type: ignore[union-attr]
             self.shader("idle.comp").program.run()
+        # llvmpipe forgets a batch of draws only when it reuses its slot, and reuses the later slots only
+        # while the earlier ones are busy. So a slow draw holds up the queue while small ones fill it.
+        idle = self.shader("cover.vert", "idle.frag")
+        self.ctx.finish()
+        large.use()
+        idle.cover(times=128)
+        for _ in range(_LLVMPIPE_BATCHES // 2):
+            for target in (small, large):
+                target.use()
+                idle.cover()
         self.ctx.finish()
 
     @cached_property
-    def _dummies(self) -> tuple[moderngl.Texture, moderngl.Texture, moderngl.Framebuffer]:
-        source, target = (self.ctx.texture((1, 1), 4, dtype="u4") for _ in range(2))
-        source.filter = target.filter = moderngl.NEAREST, moderngl.NEAREST
-        return source, target, self.ctx.framebuffer([target])
+    def _dummies(self) -> tuple[moderngl.Texture, moderngl.Framebuffer, moderngl.Framebuffer]:
+        source, small, large = (self.ctx.texture((side, side), 4, dtype="u4") for side in (1, 1, 128))
+        source.filter = moderngl.NEAREST, moderngl.NEAREST
+        return source, self.ctx.framebuffer([small]), self.ctx.framebuffer([large])
 
     def _function(self, name: str, result: Any, *arguments: Any) -> Any:
         """A function that moderngl does not wrap, through the context's own loader."""
         loader = self.ctx.mglo._context
-        return getattr(ctypes, "WINFUNCTYPE", ctypes.CFUNCTYPE)(result, *arguments)(
-            loader.load_opengl_function(name)
-        )
+        return getattr(ctypes, "WINFUNCTYPE", ctypes.CFUNCTYPE)(result, *arguments)(loader.load_opengl_function(name))

@@ -11,7 +11,7 @@ from gol_gpu.gpu.atlas import Atlas
 from gol_gpu.gpu.base import BaseBoard
 from gol_gpu.gpu.drawable import Sheet
 from gol_gpu.gpu.kernel_choice import KernelChoice
-from gol_gpu.gpu.layout import TEXEL, TILE, TILE_TEXELS, packed_places
+from gol_gpu.gpu.layout import TEXEL, TILE, TILE_TEXELS
 from gol_gpu.gpu.pacer import pass_work
 from gol_gpu.gpu.pool_kernels import PASS, POOL_KERNELS, PoolKernel
 from gol_gpu.gpu.survey import TileSurvey, survey_tiles, total
@@ -116,7 +116,7 @@ class InfiniteBoard(BaseBoard):
         self._plan_may_idle = complete and plan is None and len(sources) > _FEW_TILES
         self._plan = plan = plan or self._plan_near(sources, boxes[sources], generations)
         self._plan_is_complete, self._elapsed = complete, 0
-        kernel.load(packed_places(table.corners)[table.around[plan.slots]], plan.slices)
+        kernel.load(table.places[table.around[plan.slots]], plan.slices)
         self._pacer.spend(pass_work(len(sources) * _TEXELS_A_TILE, 1))
 
     def _plan_near(self, sources: Ints, boxes: Ints, generations: int) -> Plan:
@@ -136,13 +136,8 @@ class InfiniteBoard(BaseBoard):
         if not self._pass_jobs:
             self._pass_length = length
         kernel, length = self._kernel(), self._pass_length
-        awake, work = (
-            plan.awake_by(self._elapsed + length),
-            pass_work(_TEXELS_A_TILE // kernel.slices, length),
-        )
-        jobs = range(
-            self._pass_jobs, min(awake, self._pass_jobs + _LEAST_JOBS + int(self._pacer.left / work))
-        )
+        awake, work = (plan.awake_by(self._elapsed + length), pass_work(_TEXELS_A_TILE // kernel.slices, length))
+        jobs = range(self._pass_jobs, min(awake, self._pass_jobs + _LEAST_JOBS + int(self._pacer.left / work)))
         kernel.run(self._atlas.pair, jobs, length)
         self._pacer.spend(len(jobs) * work)
         self._pass_jobs = jobs.stop % awake
@@ -165,7 +160,7 @@ class InfiniteBoard(BaseBoard):
 
     def _measure(self, slots: Ints) -> TileSurvey:
         table = self._atlas.table
-        found = survey_tiles(self._device, self._atlas.pair, table.corners[slots])
+        found = survey_tiles(self._device, self._atlas.pair, table.places[slots])
         table.populations[slots], table.occupied[slots] = found.populations, found.occupied
         return found
 
@@ -227,9 +222,7 @@ class InfiniteBoard(BaseBoard):
     def sheets(self, area: Rect) -> list[Sheet]:
         table, front, slots = self._atlas.table, self._atlas.pair.front, self._slots_in(area)
         places, level = table.keys[slots] * TILE, TILE.bit_length() - 1
-        return [
-            Sheet(front, (0, 0), front.rect.scaled(*TEXEL), level, table.corners[slots], places, (TILE, TILE))
-        ]
+        return [Sheet(front, (0, 0), front.rect.scaled(*TEXEL), level, table.corners[slots], places, (TILE, TILE))]
 
     def close(self) -> None:
         for kernel in self._kernels.values():

@@ -20,9 +20,7 @@ class KernelChoice:
 
     def __init__(self, device: Device, rule: Rule, asked: str) -> None:
         if asked == "compute" and not device.has_compute:
-            raise DeviceError(
-                f"{device.renderer} has no compute shaders: use the kernel 'auto' or 'fragment'."
-            )
+            raise DeviceError(f"{device.renderer} has no compute shaders: use the kernel 'auto' or 'fragment'.")
         self.device, self.rule = device, rule
         self._is_final = asked != "auto" or not device.has_compute
         guess = "compute" if device.has_compute and not device.is_software else "fragment"

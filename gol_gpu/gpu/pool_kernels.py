@@ -34,7 +34,7 @@ class FragmentPoolKernel:
     slices = 8
 
     def __init__(self, device: Device, rule: Rule) -> None:
-        self._device, self._defines = device, rule_defines(rule)
+        self._device, self._defines = device, rule_defines(rule, for_cpu=device.is_software)
         self._jobs = device.ctx.buffer(reserve=40, dynamic=True)
         self._variants: dict[int, tuple[Shader, moderngl.VertexArray]] = {}
 

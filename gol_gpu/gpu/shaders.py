@@ -22,8 +22,7 @@ def _joined(name: str) -> str:
 def source(name: str, defines: Defines) -> str:
     version, _, body = _joined(name).partition("\n")
     macros = (
-        f"#define {key} {str(value).lower() if isinstance(value, bool) else value}"
-        for key, value in defines.items()
+        f"#define {key} {str(value).lower() if isinstance(value, bool) else value}" for key, value in defines.items()
     )
     return "\n".join([version, *macros, body])
 
@@ -34,7 +33,7 @@ class Shader:
     def __init__(self, ctx: moderngl.Context, names: tuple[str, ...], defines: Defines) -> None:
         sources = [source(name, defines) for name in names]
         try:
-            self.program: Any = ctx.compute_shader(*sources) if len(names) == 1 else ctx.program(*sources)
+            self.program: Any = ctx.compute_shader(*sources) if len(names) == 1 else ctx.program(sources[0], sources[1])
         except moderngl.Error as error:
             failure = DeviceError(
                 f"The driver could not compile {' with '.join(names)}: {' '.join(str(error).split())}"
@@ -59,8 +58,8 @@ class Shader:
                 if uniform := self.program.get(name, None):
                     uniform.value = value
 
-    def cover(self) -> None:
+    def cover(self, times: int = 1) -> None:
         """Runs the fragment shader over the whole viewport; its vertex shader must be cover.vert."""
         if self._triangle is None:
             self._triangle = self._ctx.vertex_array(self.program, [])
-        self._triangle.render(vertices=3)
+        self._triangle.render(vertices=3, instances=times)

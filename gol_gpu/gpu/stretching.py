@@ -33,12 +33,8 @@ class StretchingBoard(BaseBoard):
         if length > MAX_SIDE:
             raise OutOfMemoryError(f"The cells on a {self._topology} can span at most {MAX_SIDE:,}.")
         if self._axis == 0:
-            return BoundedBoard(
-                self._choice, replace(self._topology, width=length), self._memory_limit, (first, 0)
-            )
-        return BoundedBoard(
-            self._choice, replace(self._topology, height=length), self._memory_limit, (0, first)
-        )
+            return BoundedBoard(self._choice, replace(self._topology, width=length), self._memory_limit, (first, 0))
+        return BoundedBoard(self._choice, replace(self._topology, height=length), self._memory_limit, (0, first))
 
     def _move_to(self, cells: Rect, *, keep: bool) -> None:
         old, self._board = self._board, self._board_around(cells)

@@ -27,6 +27,7 @@ class Surface:
         components: int = 4,
         dtype: str = "u4",
         data: NDArray[Any] | None = None,
+        cleared: bool = True,
     ) -> None:
         self._device = device
         self.size, self.rect = size, Rect(0, 0, *size)
@@ -38,11 +39,9 @@ class Surface:
         except moderngl.Error:
             self.texture.release()
             device.ctx.clear_errors()
-            raise OutOfMemoryError(
-                f"{device.renderer} has no room for a {size[0]}x{size[1]} texture."
-            ) from None
+            raise OutOfMemoryError(f"{device.renderer} has no room for a {size[0]}x{size[1]} texture.") from None
         self._viewport = self.rect
-        if data is None:
+        if data is None and cleared:
             self.clear()
 
     def target(self, area: Rect | None = None) -> None:
@@ -60,7 +59,7 @@ class Surface:
         area = area or self.rect
         components, dtype = self.texture.components, self.texture.dtype
         texels = np.empty((area.height, area.width, components), _NUMPY_TYPES[dtype])
-        self._framebuffer.read_into(texels, viewport=tuple(area), components=components, dtype=dtype)
+        self._framebuffer.read_into(texels, viewport=area, components=components, dtype=dtype)
         return texels
 
     def close(self) -> None:
@@ -78,9 +77,7 @@ class Quads:
         self._buffer = device.ctx.buffer(table)
         self._arrays: dict[Shader, moderngl.VertexArray] = {}
 
-    def draw(
-        self, shader: Shader, target: Surface, unit: tuple[int, int] = TEXEL, **uniforms: object
-    ) -> None:
+    def draw(self, shader: Shader, target: Surface, unit: tuple[int, int] = TEXEL, **uniforms: object) -> None:
         if shader not in self._arrays:
             layout = [(self._buffer, "4i 4i/i", "quad_area", "quad_data")]
             self._arrays[shader] = self._ctx.vertex_array(shader.program, layout, skip_errors=True)
@@ -97,7 +94,7 @@ class Quads:
 @contextmanager
 def drawn(device: Device, size: tuple[int, int], shader: Shader, **uniforms: object) -> Iterator[Surface]:
     """A temporary surface that a cover.vert shader has filled."""
-    with closing(Surface(device, size)) as surface:
+    with closing(Surface(device, size, cleared=False)) as surface:
         shader.set(**uniforms)
         surface.target()
         shader.cover()

@@ -7,7 +7,7 @@ import numpy as np
 
 from gol_gpu.gpu.cell_pair import CellPair
 from gol_gpu.gpu.device import Device
-from gol_gpu.gpu.layout import TILE, packed_places
+from gol_gpu.gpu.layout import TILE
 from gol_gpu.gpu.surface import Surface, drawn
 from gol_gpu.model.board import Survey
 from gol_gpu.model.packed import Ints, Words, grid_points
@@ -41,12 +41,12 @@ def survey_area(device: Device, cells: Surface, area: Rect) -> Survey:
     return total(results[:, 0].astype(np.int64), _live_boxes(results), corners)
 
 
-def survey_tiles(device: Device, pair: CellPair, corners: Ints) -> TileSurvey:
-    """Of the tiles whose top-left cells are `corners`; there must be at least one."""
-    count = len(corners)
+def survey_tiles(device: Device, pair: CellPair, places: Words) -> TileSurvey:
+    """Of the tiles at these places; there must be at least one."""
+    count = len(places)
     # Pixels are shaded in blocks of up to 4 x 4, most of which a single row would waste.
     width = min(-(-count // 4), _LIST_WIDTH * (1 + count // _LIST_WIDTH**2))
-    places = np.resize(packed_places(corners), (-(-count // width), width))
+    places = np.resize(places, (-(-count // width), width))
     size = width, len(places)
     shader = device.shader("cover.vert", "survey.frag", LISTED=1)
     with closing(Surface(device, size, 1, data=places)) as listed:

@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from gol_gpu.gpu.layout import TILE
-from gol_gpu.model.packed import Ints, grid_points
+from gol_gpu.gpu.layout import TILE, packed_places
+from gol_gpu.model.packed import Ints, Words, grid_points
 
 VOID = 0  # the slot that stays empty, and stands for every tile that does not exist
 OFFSETS = grid_points(-1, -1, 3, 3)  # of a tile's 3 x 3 block, row by row
@@ -25,6 +25,7 @@ class TileTable:
 
     def __init__(self) -> None:
         self.corners: Ints = np.zeros((0, 2), np.int64)  # the slot's top-left cell in the atlas
+        self.places: Words = np.zeros(0, np.uint32)  # the same, as kernels take it
         self.keys: Ints = np.zeros((0, 2), np.int64)  # the tile's top-left cell on the plane, over 128
         self.around: Ints = np.zeros((0, 9), np.int64)  # the slots of its 3 x 3 block
         self.populations: Ints = np.zeros(0, np.int64)
@@ -42,6 +43,7 @@ class TileTable:
         """Adds free slots at these places in the atlas."""
         old, extra = len(self.corners), len(corners)
         self.corners = np.concatenate([self.corners, corners])
+        self.places = packed_places(self.corners)
         self.keys = np.pad(self.keys, [(0, extra), (0, 0)])
         self.around = np.pad(self.around, [(0, extra), (0, 0)])
         self.populations = np.pad(self.populations, (0, extra))

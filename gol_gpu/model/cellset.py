@@ -6,17 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from gol_gpu.model.memory import require_host_memory
-from gol_gpu.model.packed import (
-    WORD,
-    Cells,
-    Ints,
-    Words,
-    distinct_points,
-    grid_points,
-    pack,
-    span_mask,
-    unpack,
-)
+from gol_gpu.model.packed import WORD, Cells, Ints, Words, distinct_points, grid_points, pack, span_mask, unpack
 from gol_gpu.model.rect import Rect
 from gol_gpu.model.topology import Topology
 
@@ -164,9 +154,7 @@ class CellSet:
 
     def to_array(self, area: Rect) -> Cells:
         grid = area.in_units(BLOCK, BLOCK)
-        require_host_memory(
-            area.area + grid.area * BLOCK * 4, f"An array of {area.width}x{area.height} cells"
-        )
+        require_host_memory(area.area + grid.area * BLOCK * 4, f"An array of {area.width}x{area.height} cells")
         inside = self.within(area)
         words = np.zeros((grid.height, BLOCK, grid.width), np.uint32)
         words[inside.keys[:, 1] - grid.y, :, inside.keys[:, 0] - grid.x] = inside.blocks
@@ -194,8 +182,8 @@ class CellSet:
         keys, blocks = self.keys + np.array([dx // BLOCK, dy // BLOCK]), self.blocks
         cells = CellSet(keys, blocks)
         if shift := dx % BLOCK:
-            spilled = CellSet(keys + np.array([1, 0]), blocks >> (BLOCK - shift))
-            cells = CellSet.union([CellSet(keys, blocks << shift), spilled])
+            spilled = CellSet(keys + np.array([1, 0]), blocks >> np.uint32(BLOCK - shift))
+            cells = CellSet.union([CellSet(keys, blocks << np.uint32(shift)), spilled])
         if shift := dy % BLOCK:
             both = np.pad(cells.blocks, [(0, 0), (shift, BLOCK - shift)])
             spilled = CellSet(cells.keys + np.array([0, 1]), both[:, BLOCK:])
@@ -222,6 +210,5 @@ class CellSet:
         if self.bounds is None or topology.rect.covers(self.bounds) or not topology.wraps:
             return self.within(topology.rect)
         return CellSet.union(
-            CellSet.from_points(np.column_stack(topology.fold(points[:, 0], points[:, 1])))
-            for points in self.points()
+            CellSet.from_points(np.column_stack(topology.fold(points[:, 0], points[:, 1]))) for points in self.points()
         )

@@ -42,26 +42,16 @@ class Rect(NamedTuple):
 
     def overlap(self, other: "Rect") -> "Rect | None":
         shared = Rect.between(
-            max(self.x, other.x),
-            max(self.y, other.y),
-            min(self.right, other.right),
-            min(self.bottom, other.bottom),
+            max(self.x, other.x), max(self.y, other.y), min(self.right, other.right), min(self.bottom, other.bottom)
         )
         return shared if shared.width > 0 and shared.height > 0 else None
 
     def covers(self, other: "Rect") -> bool:
-        return (
-            self.x <= other.x
-            and other.right <= self.right
-            and self.y <= other.y
-            and other.bottom <= self.bottom
-        )
+        return self.x <= other.x and other.right <= self.right and self.y <= other.y and other.bottom <= self.bottom
 
     def in_units(self, width: int, height: int) -> "Rect":
         """The squares of a width x height grid that this rectangle touches."""
-        return Rect.between(
-            self.x // width, self.y // height, -(-self.right // width), -(-self.bottom // height)
-        )
+        return Rect.between(self.x // width, self.y // height, -(-self.right // width), -(-self.bottom // height))
 
     def scaled(self, width: int, height: int) -> "Rect":
         return Rect(self.x * width, self.y * height, self.width * width, self.height * height)

@@ -38,8 +38,7 @@ class Rule:
         match = next(filter(None, (spelling.fullmatch(spelled) for spelling in _SPELLINGS)), None)
         if not match:
             raise InputError(
-                f"{quoted(text)} is not a rule that gol-gpu runs: "
-                "give birth and survival counts, as in B3/S23 or 23/3."
+                f"{quoted(text)} is not a rule that gol-gpu runs: give birth and survival counts, as in B3/S23 or 23/3."
             )
         counts = match.groupdict("")
         births = frozenset(map(int, counts["born"]))
@@ -47,9 +46,7 @@ class Rule:
         if 9 in births | survivals:
             raise InputError(f"The rule {quoted(text)} counts 9 neighbours, but a cell has only 8.")
         if 0 in births:
-            raise InputError(
-                f"The rule {quoted(text)} has B0 (birth from nothing), which gol-gpu does not run."
-            )
+            raise InputError(f"The rule {quoted(text)} has B0 (birth from nothing), which gol-gpu does not run.")
         return cls(births, survivals, Topology.parse(suffix) if colon else Topology())
 
     @property

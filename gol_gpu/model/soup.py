@@ -27,7 +27,7 @@ def threefry(counter: list[Words], key: tuple[int, int, int, int]) -> list[Words
         partners = (1, 3) if turn % 2 == 0 else (3, 1)
         for own, other, rotation in zip((0, 2), partners, _ROTATIONS[turn % 8], strict=True):
             x[own] = x[own] + x[other]
-            x[other] = (x[other] << rotation | x[other] >> (32 - rotation)) ^ x[own]
+            x[other] = (x[other] << np.uint32(rotation) | x[other] >> np.uint32(32 - rotation)) ^ x[own]
         if turn % 4 == 3:
             injection = turn // 4 + 1
             for i in range(4):

@@ -78,9 +78,7 @@ class Topology:
         if len(stars) > (letter == "K"):
             raise InputError(f"In {quoted(':' + suffix)}, only one side of a Klein bottle (:K) can have a *.")
         sides = int(width), int(height or width)
-        return cls.of(
-            _KIND_OF_LETTER[letter], *sides, int(shift_x or 0), int(shift_y or 0), bool(star_x + late_x)
-        )
+        return cls.of(_KIND_OF_LETTER[letter], *sides, int(shift_x or 0), int(shift_y or 0), bool(star_x + late_x))
 
     @property
     def suffix(self) -> str:
@@ -92,10 +90,7 @@ class Topology:
         def side(length: int, twist: bool, shift: int) -> str:
             return f"{length}{'*' * (twist and self.kind == 'klein')}" + (f"{shift:+}" if shift else "")
 
-        across, down = (
-            side(self.width, self.twist_x, self.shift_x),
-            side(self.height, self.twist_y, self.shift_y),
-        )
+        across, down = (side(self.width, self.twist_x, self.shift_x), side(self.height, self.twist_y, self.shift_y))
         return f":{self.kind[0].upper()}{across},{down}"
 
     @property
@@ -152,11 +147,7 @@ class Topology:
             return
         # On a grid three times as fine, a cell's middle has neighbours that share its orientation.
         fine = replace(
-            self,
-            width=3 * self.width,
-            height=3 * self.height,
-            shift_x=3 * self.shift_x,
-            shift_y=3 * self.shift_y,
+            self, width=3 * self.width, height=3 * self.height, shift_x=3 * self.shift_x, shift_y=3 * self.shift_y
         )
         pending = [area]
         while pending:
@@ -166,9 +157,7 @@ class Topology:
             source = middle[0] // 3, middle[1] // 3
             along_x = right[0] - middle[0], right[1] - middle[1]
             along_y = below[0] - middle[0], below[1] - middle[1]
-            part = Rect(
-                x, y, min(width, self._room(source, along_x)), min(height, self._room(source, along_y))
-            )
+            part = Rect(x, y, min(width, self._room(source, along_x)), min(height, self._room(source, along_y)))
             yield Piece(part, source, along_x, along_y)
             if part.width < width:
                 pending.append(Rect(part.right, y, width - part.width, part.height))

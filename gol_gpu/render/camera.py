@@ -10,6 +10,7 @@ from gol_gpu.model.rect import MAX_COORDINATE, Rect
 _OUTWARD = sorted(Fraction(1, cells << power) for power in range(56) for cells in (2, 3))
 SCALES = (*_OUTWARD, *map(Fraction, (1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 96, 128)))
 _FITTED_AT_MOST = 24
+_FARTHEST = Fraction(MAX_COORDINATE)
 
 Pixel = tuple[float, float]
 
@@ -35,10 +36,7 @@ class Camera:
     @property
     def visible(self) -> Rect:
         left, top = self.origin
-        right, bottom = (
-            math.ceil((left + self.width) / self.scale),
-            math.ceil((top + self.height) / self.scale),
-        )
+        right, bottom = (math.ceil((left + self.width) / self.scale), math.ceil((top + self.height) / self.scale))
         return Rect.between(left // self.scale, top // self.scale, right, bottom)
 
     def cell_at(self, pixel: Pixel) -> tuple[int, int]:
@@ -56,7 +54,7 @@ class Camera:
         )
 
     def centred_on(self, x: Fraction, y: Fraction) -> "Camera":
-        x, y = (Fraction(min(max(value, -MAX_COORDINATE), MAX_COORDINATE)) for value in (x, y))
+        x, y = (min(max(value, -_FARTHEST), _FARTHEST) for value in (x, y))
         return replace(self, x=x, y=y)
 
     def dragged(self, dx: float, dy: float) -> "Camera":

@@ -31,12 +31,7 @@ ACTIONS = {
     "Run": (
         Action(("Enter",), "Run or pause", lambda e: e.playback.toggle()),
         Action(("Space",), "One generation", lambda e: e.playback.order(1), repeats=True),
-        Action(
-            ("Tab",),
-            "One frame's generations",
-            lambda e: e.playback.order(e.playback.step_size),
-            repeats=True,
-        ),
+        Action(("Tab",), "One frame's generations", lambda e: e.playback.order(e.playback.step_size), repeats=True),
         Action(("+", "="), "Faster", lambda e: e.playback.faster()),
         Action(("-", "_"), "Slower", lambda e: e.playback.slower()),
     ),

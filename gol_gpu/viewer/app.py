@@ -49,14 +49,10 @@ def show(window: Window, simulation: Simulation, settings: Settings) -> None:
 class App:
     def __init__(self, window: Window, simulation: Simulation, settings: Settings) -> None:
         self._window, self._simulation = window, simulation
-        self._editor = editor = Editor(
-            simulation, Camera(*self._view_size()), settings.speed, settings.density
-        )
+        self._editor = editor = Editor(simulation, Camera(*self._view_size()), settings.speed, settings.density)
         self._screen = Screen(window.device, editor, settings.theme)
         editor.fit_board()
-        if scale := settings.scale or (
-            Fraction(2 * max(1, round(window.ui_scale))) if settings.close_up else None
-        ):
+        if scale := settings.scale or (Fraction(2 * max(1, round(window.ui_scale))) if settings.close_up else None):
             editor.camera = replace(editor.camera, scale=scale)
         if not settings.paused:
             editor.playback.toggle()
@@ -163,7 +159,5 @@ class App:
         window.present()
         name = f"{simulation.notes.name} - " if simulation.notes.name else ""
         state = "running" if status.running else "paused"
-        window.set_title(
-            f"gol-gpu - {name}generation {status.generation}, population {status.population}, {state}"
-        )
+        window.set_title(f"gol-gpu - {name}generation {status.generation}, population {status.population}, {state}")
         return True

@@ -23,9 +23,7 @@ _EMPTY_VIEW = Rect(-40, -24, 80, 48)
 
 
 class Editor:
-    def __init__(
-        self, simulation: Simulation, camera: Camera, speed: float = 60, density: float = 0.5
-    ) -> None:
+    def __init__(self, simulation: Simulation, camera: Camera, speed: float = 60, density: float = 0.5) -> None:
         self.simulation, self.camera = simulation, camera
         self.playback = Playback(simulation, speed)
         self.pointer: Pixel = camera.width // 2, camera.height // 2
@@ -130,11 +128,7 @@ class Editor:
 
     def zoom(self, steps: int, pixel: Pixel | None = None) -> None:
         topology = self.simulation.topology
-        least = (
-            min(self.camera.scale_to_fit(topology.rect) / 3, Fraction(1))
-            if topology.is_bounded
-            else SCALES[0]
-        )
+        least = min(self.camera.scale_to_fit(topology.rect) / 3, Fraction(1)) if topology.is_bounded else SCALES[0]
         self._look(self.camera.zoomed(steps, pixel, least))
 
     def fit_board(self) -> None:
@@ -187,9 +181,7 @@ class Editor:
     def next_stamp(self, direction: int) -> None:
         """The first press takes up the last stamp used."""
         names = list(library.entries())
-        self.choose_stamp(
-            names[(names.index(self._last_stamp) + (direction if self.stamp else 0)) % len(names)]
-        )
+        self.choose_stamp(names[(names.index(self._last_stamp) + (direction if self.stamp else 0)) % len(names)])
 
     def transform_stamp(self, transform: Callable[[Pattern], Pattern]) -> None:
         if self.stamp:

@@ -38,9 +38,7 @@ def _font(size: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
 class _Canvas:
     """A picture laid out in points, whatever the screen's density."""
 
-    def __init__(
-        self, size: tuple[float, float], theme: Theme, ui_scale: float, *, framed: bool = True
-    ) -> None:
+    def __init__(self, size: tuple[float, float], theme: Theme, ui_scale: float, *, framed: bool = True) -> None:
         self._scale, self._font = ui_scale, _font(round(_FONT_SIZE * ui_scale))
         pixels = max(round(size[0] * ui_scale), 1), max(round(size[1] * ui_scale), 1)
         self.image = Image.new("RGB", pixels, theme.panel)
@@ -74,9 +72,7 @@ def status_bar(status: Status, width: int, theme: Theme, ui_scale: float) -> Ima
     x = canvas.write(_PAD, middle, "Running" if status.running else "Paused", theme.accent)
     x = max(x + 10, _PAD + 66)
     for label, value, room in fields:
-        end = canvas.write(
-            x, middle, f"{label[:3] if is_narrow and len(label) > 8 else label} ", theme.faint_text
-        )
+        end = canvas.write(x, middle, f"{label[:3] if is_narrow and len(label) > 8 else label} ", theme.faint_text)
         x = max(canvas.write(end + 2, middle, value, theme.text) + _PAD, x + (0 if is_narrow else room))
     # The rest is shown as far as there is room, the most important first.
     right = points
@@ -88,9 +84,7 @@ def status_bar(status: Status, width: int, theme: Theme, ui_scale: float) -> Ima
 
 
 def help_page(theme: Theme, ui_scale: float) -> Image.Image:
-    groups = {
-        name: [("   ".join(action.keys), action.does) for action in group] for name, group in ACTIONS.items()
-    }
+    groups = {name: [("   ".join(action.keys), action.does) for action in group] for name, group in ACTIONS.items()}
     columns = [{"Mouse": list(MOUSE), "View": groups.pop("View")}, groups]
     rows = max(sum(len(lines) + 1.5 for lines in column.values()) for column in columns)
     canvas = _Canvas((800, (rows - 0.5) * _ROW + 2 * _PAD), theme, ui_scale)

@@ -101,5 +101,5 @@ class Screen:
     def _lay(self, texture: moderngl.Texture, x: int, y: int, screen_height: int) -> None:
         shader = self._device.shader("cover.vert", "panel.frag")
         shader.set(picture=texture, corner=(x, screen_height - y))
-        self._device.ctx.screen.viewport = x, screen_height - y - texture.height, *texture.size
+        self._device.ctx.screen.viewport = x, screen_height - y - texture.height, texture.width, texture.height
         shader.cover()

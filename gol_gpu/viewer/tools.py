@@ -20,7 +20,8 @@ def line(start: Cell, end: Cell) -> Ints:
     dx, dy = end[0] - start[0], end[1] - start[1]
     steps = max(abs(dx), abs(dy), 1)
     offsets = (2 * np.arange(steps + 1, dtype=np.int64)[:, None] * (dx, dy) + steps) // (2 * steps)
-    return offsets + np.array(start, np.int64)
+    cells: Ints = offsets + np.array(start, np.int64)
+    return cells
 
 
 @dataclass

@@ -23,9 +23,7 @@ def open_window() -> Iterator["Window"]:
         if os.environ.get("DISPLAY"):
             os.environ.setdefault("PYGLFW_LIBRARY_VARIANT", "x11")  # Wayland desktops work through XWayland
         elif not os.environ.get("WAYLAND_DISPLAY"):
-            raise DeviceError(
-                "There is no display for the viewer (DISPLAY is not set); `gol-gpu run` needs none."
-            )
+            raise DeviceError("There is no display for the viewer (DISPLAY is not set); `gol-gpu run` needs none.")
     contexts.unbind_headless()
     with warnings.catch_warnings(record=True) as complaints:
         warnings.simplefilter("always")
@@ -34,12 +32,8 @@ def open_window() -> Iterator["Window"]:
         except Exception as failure:  # glfw, moderngl-window and glcontext each fail in their own way
             reason = " ".join(str(complaints[0].message if complaints else failure).split())
             if "open display" in reason:
-                raise DeviceError(
-                    f"The display {os.environ.get('DISPLAY')} does not answer; check DISPLAY."
-                ) from None
-            raise DeviceError(
-                f"No OpenGL 3.3 window would open ({reason}): {install_advice(window=True)}."
-            ) from None
+                raise DeviceError(f"The display {os.environ.get('DISPLAY')} does not answer; check DISPLAY.") from None
+            raise DeviceError(f"No OpenGL 3.3 window would open ({reason}): {install_advice(window=True)}.") from None
     try:
         yield window
     finally:
@@ -51,7 +45,7 @@ class Window:
 
     def __init__(self) -> None:
         import glfw
-        from moderngl_window.context.glfw import Window as GlfwWindow
+        from moderngl_window.context.glfw.window import Window as GlfwWindow
 
         self._glfw = glfw
         self._window: Any = GlfwWindow(title="gol-gpu", size=SIZE, gl_version=(3, 3), vsync=True, samples=0)

@@ -1,0 +1,27 @@
+import pytest
+from hypothesis import HealthCheck, settings
+
+from gol_gpu.gpu.contexts import open_device
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, max_examples=40, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+def pytest_generate_tests(metafunc):
+    """`kernel` is each kernel that the device has; `engine` is the options for each of them and for numpy."""
+    if "kernel" in metafunc.fixturenames or "engine" in metafunc.fixturenames:
+        kernels = ["fragment", "compute"] if open_device().has_compute else ["fragment"]
+        if "kernel" in metafunc.fixturenames:
+            metafunc.parametrize("kernel", kernels)
+        if "engine" in metafunc.fixturenames:
+            options = [{"kernel": kernel} for kernel in kernels] + [{"engine": "numpy"}]
+            metafunc.parametrize("engine", options, ids=[*kernels, "numpy"])
+
+
+@pytest.fixture(autouse=True)
+def device():
+    """The shared context. No test may leave a GL error behind."""
+    yield open_device()
+    assert open_device().ctx.error == "GL_NO_ERROR"

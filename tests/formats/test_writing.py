@@ -1,0 +1,87 @@
+import os
+
+import numpy as np
+import pytest
+from helpers import GRIDS, points, rules
+from hypothesis import given
+from hypothesis import strategies as st
+from hypothesis.extra.numpy import arrays
+
+from gol_gpu import GolWarning, InputError, Life, Pattern
+
+boards = arrays(bool, st.tuples(st.integers(1, 40), st.integers(1, 200)))
+far = st.integers(-(10**18), 10**18 - 200)
+
+
+@given(boards, rules, far, far, st.sampled_from(["a.rle", "A.RLE", "a.rle.gz"]))
+def test_rle_keeps_cells_position_and_rule(tmp_path, cells, rule, x, y, name):
+    with Life(rule=rule, engine="numpy") as life:
+        life.stamp(cells, x, y)
+        life.save(tmp_path / name)
+        assert Pattern.load(tmp_path / name) == life.to_pattern()
+
+
+@given(boards)
+def test_plaintext_keeps_the_shape(tmp_path, cells):
+    Pattern.from_array(cells).save(tmp_path / "a.cells")
+    assert np.array_equal(Pattern.load(tmp_path / "a.cells").to_array(), Pattern.from_array(cells).to_array())
+
+
+@pytest.mark.parametrize("grid", GRIDS)
+def test_a_bounded_board_comes_back_whole(tmp_path, grid):
+    with Life(rule="B36/S23" + grid, engine="numpy") as life:
+        life.stamp("glider", 3, 4)
+        life.step(3)
+        life.save(tmp_path / "a.rle")
+        with Life.load(tmp_path / "a.rle", engine="numpy") as again:
+            assert (repr(again), points(again)) == (repr(life), points(life))
+
+
+def test_rle_is_written_as_golly_wants_it(tmp_path):
+    with Life.from_pattern("glider", width=10, height=8, engine="numpy") as life:
+        life.step(4)
+        life.save(tmp_path / "a.rle")
+    lines = (tmp_path / "a.rle").read_text().splitlines()
+    assert lines[:2] == ["#CXRLE Pos=0,0 Gen=4", "#N Glider"]
+    assert lines[-2:] == ["x = 3, y = 3, rule = B3/S23:T10,8", "bo$2bo$3o!"]
+
+
+def test_a_large_soup_has_short_lines_and_reads_back(tmp_path):
+    pattern = Pattern.from_array(np.random.default_rng(1).random((1100, 1500)) < 0.3)
+    for name in ("a.cells", "a.rle"):
+        pattern.save(tmp_path / name)
+        assert Pattern.load(tmp_path / name) == pattern
+    assert max(map(len, (tmp_path / "a.rle").read_text().splitlines())) <= 70
+
+
+def test_plaintext_says_that_it_loses_the_rule(tmp_path):
+    with pytest.warns(GolWarning, match="cannot hold the rule B36/S23"):
+        Pattern.parse("x = 1, y = 1, rule = B36/S23\no!").save(tmp_path / "a.cells")
+
+
+def test_a_failed_save_leaves_the_old_file_and_nothing_else(tmp_path, monkeypatch):
+    (tmp_path / "a.cells").write_text("precious")
+    with pytest.raises(InputError, match="too many for plaintext"):
+        Pattern.parse("o1000000$1000000bo!").save(tmp_path / "a.cells")
+
+    def full_disk(_):
+        raise OSError(28, "No space left on device")
+
+    monkeypatch.setattr(os, "fsync", full_disk)
+    with pytest.raises(InputError, match="No space left"):
+        Pattern.load("glider").save(tmp_path / "a.cells")
+    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"a.cells": "precious"}
+
+
+def test_saving_keeps_links_and_permissions(tmp_path):
+    real, link = tmp_path / "real.rle", tmp_path / "link.rle"
+    real.touch(0o600)
+    link.symlink_to(real)
+    Pattern.load("glider").save(link)
+    assert (link.is_symlink(), real.stat().st_mode & 0o777, Pattern.load(real).population) == (True, 0o600, 5)
+
+
+@pytest.mark.parametrize(("name", "cause"), [("a.png", "one of .cells"), ("none/a.rle", "folder does not exist")])
+def test_bad_destinations(tmp_path, name, cause):
+    with pytest.raises(InputError, match=cause):
+        Pattern.load("glider").save(tmp_path / name)

@@ -1,0 +1,125 @@
+import os
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import moderngl
+import pytest
+from helpers import python
+
+from gol_gpu import DeviceError, Life, OutOfMemoryError
+from gol_gpu.gpu import kernel_choice
+from gol_gpu.gpu.shaders import Shader
+
+
+def test_mesa_offers_compute_unless_it_is_held_to_33(device):
+    """So that neither run of the suite quietly tests less than it claims."""
+    if "llvmpipe" not in device.renderer:
+        pytest.skip("the overrides are Mesa's")
+    is_held = os.environ.get("MESA_GL_VERSION_OVERRIDE") == "3.3"
+    assert (device.has_compute, device.version.startswith("3.3")) == (not is_held, is_held)
+    assert "software rendering" in Life().device
+
+
+def test_compute_is_refused_where_there_is_none(device, monkeypatch):
+    monkeypatch.setattr(device, "has_compute", False)
+    with pytest.raises(DeviceError, match="no compute shaders"):
+        Life(kernel="compute")
+
+
+def test_auto_skips_the_trial_for_small_jobs_and_follows_it_for_large_ones(kernel, device, monkeypatch):
+    trials = []
+
+    def seconds(device, candidate, pair):
+        trials.append(candidate)
+        return 1 if type(candidate).__name__.lower().startswith(kernel) else 2
+
+    monkeypatch.setattr(device, "faster_kernel", None)
+    monkeypatch.setattr(kernel_choice, "_seconds_a_generation", seconds)
+    monkeypatch.setattr(kernel_choice, "_WORTH_A_TRIAL", dict.fromkeys([True, False], 10**6))
+    with Life(width=100, height=100) as life, Life(width=100, height=100, engine="numpy") as reference:
+        for board in (life, reference):
+            board.randomize(0.5, seed=1)
+            board.step(10)
+        assert not trials
+        for board in (life, reference):
+            board.step(100)
+            board.step(50)
+        assert (life.kernel, len(trials)) == (kernel, 2 * device.has_compute)
+        assert life.to_pattern() == reference.to_pattern()
+
+
+def test_a_compile_error_shows_the_numbered_source(device):
+    with pytest.raises(DeviceError, match=r"could not compile cover.vert with dense.frag") as caught:
+        Shader(device.ctx, ("cover.vert", "dense.frag"), {})
+    assert "   1 #version 330" in caught.value.__notes__[1]
+
+
+def test_a_board_too_large_is_refused_before_any_texture_is_made(device, monkeypatch):
+    monkeypatch.setattr(moderngl.Context, "texture", None)
+    with pytest.raises(OutOfMemoryError, match=r"2000000000x2000000000 torus needs \d+ PiB"):
+        Life(width=2_000_000_000, height=2_000_000_000)
+
+
+def test_another_thread_is_refused():
+    with Life() as life, ThreadPoolExecutor() as pool, pytest.raises(DeviceError, match="thread"):
+        pool.submit(life.step).result()
+
+
+def test_somebody_elses_context_does_no_harm():
+    with Life.from_pattern("glider", width=40, height=40) as life:
+        other = moderngl.create_context(standalone=True, **({"backend": "egl"} if sys.platform == "linux" else {}))
+        life.step(4)
+        assert life.bbox == (20, 20, 3, 3)
+    other.release()
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+def test_a_forked_child_is_told_to_spawn():
+    assert "spawn" in python("""
+import os, gol_gpu
+life = gol_gpu.Life()
+if os.fork() == 0:
+    try:
+        gol_gpu.Life()
+    except gol_gpu.DeviceError as error:
+        print(error, flush=True)
+    os._exit(0)
+os.wait()
+""")
+
+
+def test_importing_and_reading_patterns_needs_no_opengl():
+    assert python("import sys, gol_gpu; gol_gpu.Pattern.load('glider'); print('moderngl' in sys.modules)") == "False"
+
+
+def test_ten_thousand_boards_leak_nothing():
+    grown = python("""
+import psutil, gol_gpu
+def churn(count):
+    for i in range(count):
+        life = gol_gpu.Life(rule="B3/S23" + ["", ":T64,64", ":K37,23", ":P0,9"][i % 4])
+        if i % 7 == 0:
+            life.stamp("glider", 1, 1)
+            life.step(4)
+            assert life.population == 5
+        if i % 11:  # the rest are dropped unclosed
+            life.close()
+    return psutil.Process().memory_info().rss
+before = churn(1000)
+print(churn(10_000) - before)
+""")
+    assert int(grown) < 8 << 20
+
+
+def test_closing_gives_the_memory_back(kernel):
+    kept = python(f"""
+import psutil, gol_gpu
+def use(side):
+    with gol_gpu.Life(width=side, height=side, kernel="{kernel}") as life:
+        life.randomize(0.5, seed=1)
+        life.step(1)
+    return psutil.Process().memory_info().rss
+before = use(8193)
+print(use(24577) - before)
+""")
+    assert int(kept) < 24577**2 / 8 / 4

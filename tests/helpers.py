@@ -1,0 +1,114 @@
+"""What the tests share: pictures of patterns, rules to draw from, and independent witnesses."""
+
+import os
+import shutil
+import subprocess
+import sys
+from collections import Counter
+from contextlib import contextmanager
+
+import numpy as np
+import pytest
+from hypothesis import strategies as st
+
+from gol_gpu import Life, Pattern
+from gol_gpu.api.life import simulation_of
+
+GLIDER = {(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)}
+GRIDS = [
+    f":{grid}".replace("W", str(width)).replace("H", str(height))
+    for width, height in [(37, 23), (64, 32)]
+    for grid in ["TW,H", "PW,H", "TW+3,H", "TW,H-5", "KW*,H", "KW,H*", "KW*+1,H", "KW,H*+1", "CW,H", "SW", "TW,0", "T0,H", "PW,0", "P0,H"]
+]
+
+
+def rule_text(births, survivals):
+    return f"B{''.join(map(str, sorted(births)))}/S{''.join(map(str, sorted(survivals)))}"
+
+
+rules = st.builds(rule_text, st.sets(st.integers(1, 8)), st.sets(st.integers(0, 8)))
+
+
+def points(source):
+    """The live cells of a Pattern or a Life, as a set."""
+    pattern = source.to_pattern() if isinstance(source, Life) else source
+    return set(map(tuple, pattern.cells().tolist()))
+
+
+def moved(cells, dx, dy):
+    return {(x + dx, y + dy) for x, y in cells}
+
+
+def picture(text):
+    return np.array([[letter == "O" for letter in row] for row in text.split()], np.uint8)
+
+
+def set_step(cells, births=(3,), survivals=(2, 3)):
+    """A second witness, which shares nothing with the package."""
+    counts = Counter((x + dx, y + dy) for x, y in cells for dx in (-1, 0, 1) for dy in (-1, 0, 1))
+    return {cell for cell, n in counts.items() if (n - 1 in survivals if cell in cells else n in births)}
+
+
+def board_of(life):
+    return simulation_of(life).board
+
+
+@contextmanager
+def twins(kernel, **options):
+    """A GPU board and the reference."""
+    with Life(kernel=kernel, **options) as gpu, Life(engine="numpy", **options) as reference:
+        yield gpu, reference
+
+
+def assert_same(gpu, reference):
+    assert (gpu.generation, gpu.population, gpu.bbox) == (reference.generation, reference.population, reference.bbox)
+    assert gpu.to_pattern() == reference.to_pattern()
+
+
+def run_both(kernel, steps, density=0.4, seed=1, **options):
+    with twins(kernel, **options) as boards:
+        for life in boards:
+            life.randomize(density, seed)
+        for generations in steps:
+            for life in boards:
+                life.step(generations)
+            assert_same(*boards)
+
+
+def require_program(name):
+    """scripts/test installs these, so CI may not go without."""
+    if not shutil.which(name):
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{name} is not installed")
+
+
+def golly_cells(pattern, generations, folder):
+    """The cells that Golly's bgolly makes of a pattern, counted from their bounding box."""
+    require_program("bgolly")
+    pattern.save(folder / "in.rle")
+    stride = 1 if ":" in str(pattern.rule) else generations
+    end = pattern.generation + generations
+    command = ["bgolly", "-q", "-q", "-m", str(end), "-i", str(stride), "-o", "out.rle", "in.rle"]
+    subprocess.run(command, cwd=folder, check=True, capture_output=True)
+    # Its output has no position, so the grid is left out too.
+    header, _, cells = (folder / "out.rle").read_text().partition("\n")
+    return Pattern.parse(f"{header.partition(':')[0]}\n{cells}").cells()
+
+
+def shape_of(life):
+    cells = life.to_pattern().cells()
+    return cells - cells.min(axis=0) if len(cells) else cells
+
+
+COMMAND = [sys.executable, "-m", "gol_gpu"]
+
+
+def gol(*arguments, env=None, **options):
+    command = [*COMMAND, *map(str, arguments)]
+    return subprocess.run(command, capture_output=True, text=True, timeout=300, env=os.environ | (env or {}), **options)
+
+
+def python(code):
+    """What a fresh interpreter prints."""
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, timeout=300)
+    assert done.returncode == 0, done.stderr
+    return done.stdout.strip()

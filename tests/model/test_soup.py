@@ -1,0 +1,50 @@
+import numpy as np
+import pytest
+
+from gol_gpu import Life
+from gol_gpu.model.rect import Rect
+from gol_gpu.model.soup import Soup, threefry
+
+
+@pytest.mark.parametrize(
+    ("counter", "key", "expected"),
+    [
+        ([0] * 4, [0] * 4, [0x9C6CA96A, 0xE17EAE66, 0xFC10ECD4, 0x5256A7D8]),
+        ([2**32 - 1] * 4, [2**32 - 1] * 4, [0x2A881696, 0x57012287, 0xF6C7446E, 0xA16A6732]),
+        (
+            [0x243F6A88, 0x85A308D3, 0x13198A2E, 0x03707344],
+            [0xA4093822, 0x299F31D0, 0x082EFA98, 0xEC4E6C89],
+            [0x59CD1DBB, 0xB8879579, 0x86B5D00C, 0xAC8B6D84],
+        ),
+    ],
+)
+def test_the_hash_gives_random123s_published_answers(counter, key, expected):
+    assert [int(word[0]) for word in threefry([np.array([n], np.uint32) for n in counter], tuple(key))] == expected
+
+
+@pytest.mark.parametrize(
+    ("density", "seed", "rows"),
+    [(0.5, 1, "13a86badded5a66450892984d0a016c4"), (0.3, 1099511627783, "0321052ce281800807f2112a80e8b0d4")],
+)
+def test_the_soup_never_changes(engine, density, seed, rows):
+    """Users' seeds depend on these values."""
+    with Life(width=64, height=8, **engine) as life:
+        life.randomize(density, seed)
+        assert np.packbits(life.to_array()[[0, 7]]).tobytes().hex() == rows
+
+
+@pytest.mark.parametrize("density", [0, 1 / 65536, 0.01, 0.1, 0.37, 0.5, 0.999, 1])
+def test_the_density_is_as_asked(density):
+    cells = 1024 * 1024
+    population = Soup.of(density, 3).cells(Rect(0, 0, 1024, 1024)).population
+    assert abs(population - density * cells) <= 4 * (cells * density * (1 - density)) ** 0.5
+
+
+def test_a_cell_depends_on_its_position_and_not_on_the_area():
+    soup, part = Soup.of(0.3, 9), Rect(-7, 5, 40, 11)
+    assert soup.cells(Rect(-100, -100, 300, 300)).within(part) == soup.cells(part)
+
+
+def test_all_64_bits_of_seed_and_position_matter():
+    cases = [(0, 0, 0), (1, 0, 0), (2**32, 0, 0), (0, 2**37, 0), (0, 0, 2**34), (0, -(2**37), 0)]
+    assert len({Soup.of(0.5, seed).cells(Rect(x, y, 32, 32)).blocks.tobytes() for seed, x, y in cases}) == len(cases)

@@ -1,0 +1,105 @@
+"""Pictures, pixel by pixel against the board."""
+
+from contextlib import closing
+from fractions import Fraction
+
+import numpy as np
+import pytest
+from helpers import board_of
+
+from gol_gpu import Life
+from gol_gpu.api.life import simulation_of
+from gol_gpu.model.rect import Rect
+from gol_gpu.render import bins
+from gol_gpu.render.bins import Bins
+from gol_gpu.render.camera import Camera
+from gol_gpu.render.renderer import Preview, Renderer
+from gol_gpu.render.themes import THEMES
+
+WHITE_ON_BLACK = THEMES["dark"]._replace(dead=(0, 0, 0), alive=(255, 255, 255), outside=(0, 0, 99))
+
+
+@pytest.fixture
+def draw(device):
+    """Gives [y, x, colour] from 0 to 1."""
+    with closing(Renderer(device, WHITE_ON_BLACK)) as renderer:
+
+        def draw(life, camera, **options):
+            target = device.ctx.framebuffer([device.ctx.texture((camera.width, camera.height), 4)])
+            renderer.draw(target, board_of(life), simulation_of(life).topology, camera, **options)
+            return np.frombuffer(target.read(), np.uint8).reshape(camera.height, camera.width, 3)[::-1] / 255
+
+        yield draw
+
+
+def looking_at(x, y, scale, width=160, height=120):
+    return Camera(width, height, Fraction(x), Fraction(y), Fraction(scale))
+
+
+@pytest.mark.parametrize("scale", [1, 2, 5])
+@pytest.mark.parametrize("far", [0, -(10**17)])
+def test_each_pixel_shows_its_cell(draw, scale, far):
+    with Life() as life:
+        life.stamp(np.random.default_rng(1).integers(0, 2, (300, 300)), far - 150, far - 150)
+        camera = looking_at(far, far, scale).dragged(3, -4)
+        area, (left, top) = camera.visible, camera.origin
+        expected = life.to_array(*area).repeat(scale, 0).repeat(scale, 1)[top % scale :, left % scale :]
+        assert np.array_equal(draw(life, camera)[..., 0], expected[:120, :160])
+
+
+@pytest.mark.parametrize("level", range(11))
+@pytest.mark.parametrize("grid", ["T1201,333", "T0,333", ""])
+def test_bins_count_exactly_across_slabs_and_tiles(device, monkeypatch, level, grid):
+    if grid:
+        monkeypatch.setattr(device, "max_texture_side", 32)
+    side = 1 << level
+    with Life(rule="B3/S23" + (grid and ":" + grid)) as life, closing(Bins(device)) as counter:
+        life.stamp(np.random.default_rng(2).integers(0, 2, (333, 1201)), -700, -100)
+        life.step(2)  # fills the ghost borders, which must not be counted
+        for area in (Rect(-1024, -1024, 3072, 2048).in_units(side, side), Rect(1, 1, 9, 5)):
+            counter.update(board_of(life), area, level)
+            cells = simulation_of(life).snapshot().cells.to_array(area.scaled(side, side))
+            expected = cells.reshape(area.height, side, area.width, side).sum(axis=(1, 3))
+            assert np.array_equal(counter.surface.read()[..., 0], expected)
+
+
+@pytest.mark.parametrize("cells_a_pixel", [2, 3, 4, 16, 48])
+@pytest.mark.parametrize("density", [0.1, 0.5])
+def test_a_soup_looks_as_lit_as_it_is_dense(draw, cells_a_pixel, density):
+    with Life(width=8192, height=8192) as life:
+        life.randomize(density, seed=1)
+        assert draw(life, looking_at(4096, 4096, Fraction(1, cells_a_pixel))).mean() == pytest.approx(
+            density, abs=0.015
+        )
+
+
+@pytest.mark.parametrize("cells_a_pixel", [3, 16, 100, 10**4, 10**12])
+def test_a_lone_glider_can_be_seen_from_anywhere(draw, cells_a_pixel):
+    with Life.from_pattern("glider") as life:
+        lit = draw(life, looking_at(20 * cells_a_pixel, 0, Fraction(1, cells_a_pixel)))[..., 0]
+    assert lit[58:63, 58:63].max() > 0.25
+    assert lit.sum() == pytest.approx(lit[57:64, 57:64].sum())
+
+
+def test_counts_are_built_once_a_generation_and_not_for_panning(draw, monkeypatch):
+    count_cells, builds = bins._count_cells, []
+    monkeypatch.setattr(bins, "_count_cells", lambda *arguments: builds.append(count_cells(*arguments)))
+    with Life(width=4096, height=4096) as life:
+        life.randomize(0.5, seed=1)
+        for generation in (1, 2):
+            life.step()
+            for x, cells_a_pixel in ((0, 32), (900, 32), (900, 128)):
+                draw(life, looking_at(x, 0, Fraction(1, cells_a_pixel)))
+            assert len(builds) == generation
+
+
+def test_edges_grid_lines_and_the_stamps_preview(draw):
+    with Life(width=8, height=6) as life, Life.from_pattern("glider") as stamp:
+        camera = looking_at(4, 3, 16)  # the board starts at pixel (16, 12)
+        plain = draw(life, camera, grid=False)
+        assert not plain[12:108, 16:144].any()
+        assert plain[50, 15, 0] > 0.2
+        assert tuple(plain[50, 14] * 255) == WHITE_ON_BLACK.outside
+        assert np.flatnonzero(draw(life, camera)[20, 16:144, 2]).tolist() == list(range(0, 128, 16))
+        red = draw(life, camera, grid=False, preview=Preview(board_of(stamp), Rect(0, 0, 3, 3)))[20, :, 0]
+        assert 0 == red[72] < red[24] < red[40] < 1
