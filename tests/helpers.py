@@ -15,11 +15,14 @@ from gol_gpu import Life, Pattern
 from gol_gpu.api.life import simulation_of
 
 GLIDER = {(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)}
-GRIDS = [
-    f":{grid}".replace("W", str(width)).replace("H", str(height))
-    for width, height in [(37, 23), (64, 32)]
-    for grid in ["TW,H", "PW,H", "TW+3,H", "TW,H-5", "KW*,H", "KW,H*", "KW*+1,H", "KW,H*+1", "CW,H", "SW", "TW,0", "T0,H", "PW,0", "P0,H"]
-]
+SHAPES = ("TW,H", "PW,H", "TW+3,H", "TW,H-5", "KW*,H", "KW,H*", "KW*+1,H", "KW,H*+1", "CW,H", "SW")
+
+
+def grid_of(shape, width, height):
+    return ":" + shape.replace("W", str(width)).replace("H", str(height))
+
+
+GRIDS = [grid_of(shape, *size) for size in [(37, 23), (64, 32)] for shape in (*SHAPES, "TW,0", "T0,H", "PW,0", "P0,H")]
 
 
 def rule_text(births, survivals):

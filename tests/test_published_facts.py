@@ -51,12 +51,13 @@ def test_methuselahs_against_golly(tmp_path, kernel, name, generations):
         assert np.array_equal(shape_of(life), golly_cells(Pattern.load(name), generations, tmp_path))
 
 
-def test_a_gun_at_100000_generations_against_golly(tmp_path, kernel):
+def test_a_gun_against_golly(tmp_path, kernel, device):
+    generations = 12_010 if kernel == "compute" and device.is_software else 100_000  # or it would take minutes
     with Life.from_pattern("gosper-glider-gun", kernel=kernel) as life:
-        life.step(99_990)
-        assert life.population == 36 + 5 * (99_990 // 30)
+        life.step(generations - 10)
+        assert life.population == 36 + 5 * (generations // 30)
         life.step(10)
-        assert np.array_equal(shape_of(life), golly_cells(Pattern.load("gosper-glider-gun"), 100_000, tmp_path))
+        assert np.array_equal(shape_of(life), golly_cells(Pattern.load("gosper-glider-gun"), generations, tmp_path))
 
 
 def test_a_half_full_soup_has_the_expected_density_after_one_generation(engine):

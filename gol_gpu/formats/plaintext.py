@@ -13,7 +13,7 @@ from gol_gpu.model.pattern import PatternData
 from gol_gpu.model.rect import Rect
 
 _ROW = rb"[ \t]*[.Oo*]+[ \t]*"
-_START = re.compile(rb"\s*(?:!|" + _ROW + rb"(?:\n|\Z))")
+_START = re.compile(rb"\s*(?:#.*\s*)*+(?:!|" + _ROW + rb"(?:\n|\Z))")
 _PROSE = re.compile(rb"(?=[^#.*])(?=.*[ac-np-zA-NP-Z]{2})[^$=]*")
 _RLE_SIGN = re.compile(rb"^[ \t]*(?:[xX][ \t]*=|[\dbo.]*[$]|[\dbo]+!)", re.MULTILINE)
 _LINES = re.compile(rb"[ \t]*(.*)\n?")
@@ -42,7 +42,7 @@ def read(text: Text) -> PatternData:
     first_row, held, started = 0, 0, False
     for line in _LINES.finditer(text.data, _title_end(text.data[:4096])):
         row = line[1].rstrip()
-        if row.startswith(b"!"):
+        if row.startswith((b"!", b"#")):
             comment = comment_text(row[1:])
             key, colon, value = comment.partition(":")
             if colon and fields.get(key.lower()) == "":

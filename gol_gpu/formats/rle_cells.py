@@ -25,7 +25,7 @@ for _kind, _letters in enumerate([b"", b" \t\n", b"0123456789", b"b.", b"oAxy", 
 
 _COMMENT_LINE = re.compile(rb"^[ \t]*#.*", re.MULTILINE)
 _END_OF_RUN = re.compile(rb"[^\d\s]")
-_HIGHER_STATE = re.compile(rb"[C-NP-X]|[p-y][A-X]")
+_HIGHER_STATE = re.compile(rb"[B-X]|[p-y][A-X]")
 _LINE = re.compile(rb".{0,%d}\D" % (LINE_LENGTH - 1))
 
 

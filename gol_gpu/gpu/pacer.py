@@ -29,7 +29,7 @@ class Pacer:
 
     @property
     def left(self) -> float:
-        return self._allowed - self._spent
+        return max(self._allowed - self._spent, 0.0)
 
     def spend(self, work: float) -> None:
         """Counts one draw."""

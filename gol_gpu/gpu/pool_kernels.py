@@ -48,7 +48,9 @@ class FragmentPoolKernel:
         if generations not in self._variants:
             shader = self._device.shader("pool.vert", "pool.frag", GENERATIONS=generations, **self._defines)
             layout = [(self._jobs, "3u 3u 3u u", "tiles_above", "tiles_level", "tiles_below", "slice")]
-            self._variants[generations] = shader, self._device.ctx.vertex_array(shader.program, layout)
+            # A rule in which all cells die reads nothing, and the compiler drops its inputs.
+            points = self._device.ctx.vertex_array(shader.program, layout, skip_errors=True)
+            self._variants[generations] = shader, points
         shader, points = self._variants[generations]
         shader.set(board=pair.front.texture, target_size=pair.back.size)
         pair.back.target()

@@ -26,7 +26,7 @@ class Camera:
     @property
     def origin(self) -> tuple[int, int]:
         """The picture's top-left corner, in whole pixels from cell (0, 0)."""
-        return round(self.x * self.scale) - self.width // 2, round(self.y * self.scale) - self.height // 2
+        return math.floor(self.x * self.scale) - self.width // 2, math.floor(self.y * self.scale) - self.height // 2
 
     @property
     def level(self) -> int:

@@ -121,7 +121,7 @@ def test_chunks_may_end_anywhere(monkeypatch):
         (b"\x89PNG\r\n\x1a\n\0\0", "not text"),
         (b"Dear diary", "neither RLE nor plaintext"),
         (b"#Life 1.06\n0 1\n", "Life 1.05 or 1.06"),
-        (gzip.compress(b"bo$2bo$3o!")[:-6], "damaged gzip"),
+        (gzip.compress(b"bo$2bo$3o!", mtime=0)[:-6], "damaged gzip"),
         (b"1000000000000o!", "past the limit"),
         (b"100000000o$" * 50, "live cells, the limit"),
         (b"9" * 30 + b"bo!", r"beyond 10\^18"),
