@@ -1,9 +1,24 @@
 """Conway's Game of Life on the GPU. The names below are the whole public API."""
 
-from gol_gpu.api.life import Life
-from gol_gpu.api.pattern import Pattern
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 from gol_gpu.model.errors import DeviceError, GolError, GolWarning, InputError, OutOfMemoryError
 from gol_gpu.model.rule import Rule
 
 __version__ = "0.1.0"
 __all__ = ["DeviceError", "GolError", "GolWarning", "InputError", "Life", "OutOfMemoryError", "Pattern", "Rule"]
+
+if TYPE_CHECKING:
+    from gol_gpu.api.life import Life
+    from gol_gpu.api.pattern import Pattern
+else:
+
+    def __getattr__(name: str) -> object:
+        """Loads numpy at first use, so that the command can catch a Ctrl+C that comes while it does."""
+        if name not in ("Life", "Pattern"):
+            raise AttributeError(f"module 'gol_gpu' has no attribute {name!r}")
+        return getattr(import_module(f"gol_gpu.api.{name.lower()}"), name)
+
+    def __dir__() -> list[str]:
+        return [*__all__, "__version__"]

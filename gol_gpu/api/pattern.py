@@ -40,7 +40,7 @@ class Pattern:
 
     __slots__ = ("_data",)
 
-    def __init__(self, _data: PatternData, /) -> None:
+    def __init__(self, _data: PatternData | None = None, /) -> None:
         """Not for callers: use `load`, `parse` or `from_array`."""
         if not isinstance(_data, PatternData):
             raise InputError("Make a pattern with Pattern.load, Pattern.parse or Pattern.from_array.")

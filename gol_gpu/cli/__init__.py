@@ -1,20 +1,22 @@
 """The `gol-gpu` command: one module a subcommand, each importing what it needs only when it runs."""
 
+import difflib
 import os
 import sys
 import warnings
 
 import typer
 
-from gol_gpu import __version__
+from gol_gpu import __version__, library
 from gol_gpu.cli import bench, doctor, patterns, run, view
 from gol_gpu.cli.output import say
-from gol_gpu.model.errors import DeviceError, GolError, GolWarning
+from gol_gpu.model.errors import DeviceError, GolError, GolWarning, InputError, quoted
 
-BAD_INPUT, NO_RESOURCE, INTERRUPTED = 2, 3, 130
+BAD_INPUT, NO_RESOURCE = 2, 3
 
 app = typer.Typer(
     help="Conway's Game of Life on the GPU. Without a command, opens the viewer: gol-gpu [PATTERN] [OPTIONS].",
+    epilog="gol-gpu --version prints the version.",
     add_completion=False,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
@@ -27,25 +29,31 @@ for _command in _COMMANDS.values():
     app.command()(_command)
 
 
-def main() -> None:
-    arguments = sys.argv[1:]
+def _with_command(arguments: list[str]) -> list[str]:
+    """Puts `view` first, unless a command is there already."""
+    first = arguments[0] if arguments else ""
+    if first in (*_COMMANDS, "-h", "--help"):
+        return arguments
+    near = difflib.get_close_matches(first, _COMMANDS, n=1)
+    if near and not (os.path.lexists(first) or library.find(first) or "." in first):
+        raise InputError(f"There is no command or pattern {quoted(first)}; did you mean '{near[0]}'?")
+    return ["view", *arguments]
+
+
+def main(arguments: list[str]) -> None:
     if arguments == ["--version"]:
         print(f"gol-gpu {__version__}")
         return
-    if not arguments or arguments[0] not in (*_COMMANDS, "-h", "--help"):
-        arguments.insert(0, "view")
     warnings.simplefilter("always", GolWarning)
     warnings.showwarning = lambda message, *where, **more: say(f"warning: {message}")
     try:
         try:
-            app(arguments, prog_name="gol-gpu")
+            app(_with_command(arguments), prog_name="gol-gpu")
         finally:
             sys.stdout.flush()
     except (GolError, MemoryError) as error:
         say(f"error: {str(error) or 'There is not enough memory.'}")
         sys.exit(NO_RESOURCE if isinstance(error, DeviceError | MemoryError) else BAD_INPUT)
-    except KeyboardInterrupt:
-        sys.exit(INTERRUPTED)
     except OSError as error:
         # Standard output is full, or its reader has gone. Python would complain again at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

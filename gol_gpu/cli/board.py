@@ -54,6 +54,13 @@ def parse_size(text: str) -> tuple[int, int]:
     return int(match[1]), int(match[2] or match[1])
 
 
+def parse_generations(text: str) -> int:
+    match = re.fullmatch(r"(\d{1,20}|\d{1,3}(?:[,_]\d{3}){1,6})(?:e(1?\d))?", text.strip().lower(), re.ASCII)
+    if not match:
+        raise InputError(f"{quoted(text)} is not a number of generations; write one like 0, 5000 or 1e6.")
+    return int(match[1].replace(",", "") + "0" * int(match[2] or 0))
+
+
 def parse_bytes(text: str) -> int:
     match = re.fullmatch(r"\s*(\d{1,30}(?:\.\d*)?)\s*([kmgt]?)(?:i?b)?\s*", text.lower(), re.ASCII)
     if not match:

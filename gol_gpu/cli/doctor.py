@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 
 def doctor() -> None:
-    """List the devices and their limits, test them, and say how to mend what is missing."""
+    """List and test the devices. Says how to mend what is missing."""
     from gol_gpu.gpu.contexts import all_devices, open_device
 
     packages = ", ".join(f"{name} {version(name)}" for name in ("gol-gpu", "numpy", "moderngl", "moderngl-window"))

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 import typer
 
 from gol_gpu import formats
-from gol_gpu.api.arguments import path_of, whole_number
+from gol_gpu.api.arguments import path_of
 from gol_gpu.api.interrupts import DeferredInterrupt
 from gol_gpu.api.simulation import Simulation
 from gol_gpu.cli import board
@@ -17,10 +17,11 @@ from gol_gpu.formats import plaintext, rle
 from gol_gpu.model.errors import InputError, OutOfMemoryError
 
 MAX_PRINTED_CELLS = 1 << 20
+_SLOW_TO_SAVE = 5_000_000  # live cells
 
 
 def run(
-    generations: Annotated[int, typer.Option("-g", "--generations", metavar="N", help="How many more generations.")],
+    generations: Annotated[str, typer.Option("-g", "--generations", metavar="N", help="How many more generations.")],
     pattern: board.PatternArgument = None,
     output: Annotated[
         str | None,
@@ -39,7 +40,7 @@ def run(
     memory_limit: board.MemoryLimit = None,
 ) -> None:
     """Advance a board without a window. Ctrl+C stops early, and still writes -o."""
-    whole_number("The number of generations", generations, 0, 10**30)
+    count = board.parse_generations(generations)
     if pattern is None and soup is None and size is None and rule is None:
         raise InputError("There is nothing to run: name a pattern, such as glider, or give --soup DENSITY.")
     if output == "-" and (as_json or show):
@@ -50,7 +51,7 @@ def run(
     start = board.Start.of(pattern, options, soup, seed)
 
     with closing(start.open()) as simulation, DeferredInterrupt() as interrupt:
-        seconds, failure = _advance(simulation, generations, interrupt)
+        seconds, failure = _advance(simulation, count, interrupt)
         if interrupt.requested:
             say(f"Interrupted at generation {simulation.generation:,}.")
         report = _report(simulation, seconds, start.seed)
@@ -58,7 +59,7 @@ def run(
             if output == "-":
                 sys.stdout.buffer.writelines(rle.write(simulation.snapshot()))
             elif output is not None:
-                formats.save(simulation.snapshot(), path_of(output))
+                _save(simulation, output, report["population"])
         finally:
             rows = _picture(simulation) if show else []
             if as_json:
@@ -87,6 +88,16 @@ def _advance(simulation: Simulation, generations: int, interrupt: DeferredInterr
             failure = error
         simulation.board.wait()
         return time.perf_counter() - start, failure
+
+
+def _save(simulation: Simulation, name: str, population: int) -> None:
+    if population > _SLOW_TO_SAVE:
+        say(f"Saving {population:,} cells to {name}; the first Ctrl+C waits for that, a second gives it up.")
+    try:
+        formats.save(simulation.snapshot(), path_of(name))
+    except KeyboardInterrupt:
+        say(f"{name} was not written; a file that had that name is as it was.")
+        raise
 
 
 def _report(simulation: Simulation, seconds: float, seed: int | None) -> dict[str, Any]:

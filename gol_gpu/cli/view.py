@@ -7,7 +7,6 @@ from typing import Annotated
 
 import typer
 
-from gol_gpu.api.arguments import whole_number
 from gol_gpu.cli import board
 from gol_gpu.cli.output import say
 from gol_gpu.model.errors import InputError
@@ -23,7 +22,7 @@ def view(
     scale: Annotated[float | None, typer.Option(metavar="PIXELS", help="Pixels a cell, such as 8 or 0.25.")] = None,
     theme: Annotated[str, typer.Option(metavar="NAME", help=f"One of {', '.join(THEMES)}.")] = "dark",
     generations: Annotated[
-        int | None,
+        str | None,
         typer.Option("-g", "--generations", metavar="N", help="Run N generations and pause; with --paused, at once."),
     ] = None,
     size: board.Size = None,
@@ -41,16 +40,16 @@ def view(
         raise InputError(f"--speed must be above 0, not {speed:g}; --paused starts paused.")
     if scale is not None and not (math.isfinite(scale) and SCALES[0] <= scale <= SCALES[-1]):
         raise InputError(f"--scale must be above 0 and at most {SCALES[-1]} pixels a cell, not {scale:g}.")
-    if generations is not None:
-        whole_number("The number of generations", generations, 0, 10**30)
+    count = None if generations is None else board.parse_generations(generations)
     if device:
         raise InputError("The viewer runs on the GPU that drives the display, so --device does not apply to it.")
     colours = theme_named(theme)
     options = board.board_options(size, topology, rule, engine, kernel, None, memory_limit)
     has_grid = rule is not None and grid_of(Rule.parse(rule)).kind != "infinite"
-    sized_to_device = pattern is None and size is None and not has_grid and str(topology).lower() != "infinite"
+    sized_to_device = pattern is None and size is None and not has_grid
     if sized_to_device:
-        options = replace(options, width=1, height=1)  # checked now, and sized once the device is known
+        # Checked now, and sized once the device is known.
+        options = replace(options, width=1, height=1, topology=topology or "infinite")
     start = board.Start.of(pattern, options, 0.5 if pattern is None and soup is None else soup, seed)
 
     from gol_gpu.viewer.app import Settings, default_side, show
@@ -58,17 +57,17 @@ def view(
 
     with open_window() as window:
         if sized_to_device:
-            side = default_side(window.device, start.setup.engine)
+            side = default_side(window.device, start.setup)
             start = replace(start, setup=replace(options, width=side, height=side).resolve())
         simulation = start.open()
-        soup_text = "" if start.seed is None else f", soup seed {start.seed}"
+        soup_text = "" if not start.density else f", soup seed {start.seed}"
         say(f"{simulation.topology}{soup_text}, on {simulation.board.device_name}")
         settings = Settings(
             theme=colours,
             paused=paused,
             speed=speed,
             scale=None if scale is None else Fraction(str(scale)),
-            generations=generations,
+            generations=count,
             density=start.density or 0.5,
             close_up=sized_to_device,
         )

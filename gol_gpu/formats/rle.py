@@ -103,6 +103,8 @@ def _origin(text: Text, grid: Topology, position: tuple[int, int] | None, size: 
 def write(pattern: PatternData) -> Iterator[bytes]:
     grid = grid_of(pattern.rule)
     x, y, width, height = pattern.cells.bounds or Rect(*grid.centre, 0, 0)
+    if not WORLD.covers(Rect(x, y, width, height)):
+        raise InputError("The cells have moved beyond 10^18, the largest coordinate that a file can hold.")
     lines = []
     if x or y or pattern.generation or grid.kind != "infinite":
         generation = f" Gen={pattern.generation}" if pattern.generation else ""

@@ -29,4 +29,6 @@ def printable(text: str) -> str:
 def quoted(value: object, limit: int = 60) -> str:
     """A user's value, short and safe enough for a one-line message."""
     text = str(value)
+    if isinstance(value, int | float) and len(text) <= limit:
+        return text
     return "'" + printable(text[:limit]) + ("...'" if len(text) > limit else "'")

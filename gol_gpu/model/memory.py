@@ -34,7 +34,7 @@ def describe_bytes(count: float) -> str:
         if count < 1000:
             return f"{count:.3g} {unit}"
         count /= 1024
-    return f"{count:.3g} EiB"
+    return f"{count:,.0f} EiB"
 
 
 def require_host_memory(needed: int, what: str) -> None:
@@ -47,5 +47,5 @@ def require_host_memory(needed: int, what: str) -> None:
 def require_within_limit(needed: int, limit: int | None, what: str) -> None:
     if limit is not None and needed > limit:
         raise OutOfMemoryError(
-            f"{what} needs {describe_bytes(needed)}, more than the memory limit of {describe_bytes(limit)}."
+            f"{what} needs {describe_bytes(needed)}, more than the chosen memory limit of {describe_bytes(limit)}."
         )

@@ -1,7 +1,7 @@
 """Rules, and their spellings."""
 
 import re
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass
 
 from gol_gpu.model.errors import InputError, quoted
 from gol_gpu.model.topology import Topology
@@ -17,13 +17,16 @@ _SPELLINGS = [
 ]
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, repr=False, init=False)
 class Rule:
     """What a cell becomes, given its neighbours. Make one with `Rule.parse`; `str` is its canonical name."""
 
     _births: frozenset[int]
     _survivals: frozenset[int]
-    _grid: Topology = field(default_factory=Topology)
+    _grid: Topology
+
+    def __init__(self, *arguments: object) -> None:
+        raise InputError("Make a rule with Rule.parse('B3/S23').")
 
     @classmethod
     def parse(cls, text: "str | Rule") -> "Rule":
@@ -47,7 +50,7 @@ class Rule:
             raise InputError(f"The rule {quoted(text)} counts 9 neighbours, but a cell has only 8.")
         if 0 in births:
             raise InputError(f"The rule {quoted(text)} has B0 (birth from nothing), which gol-gpu does not run.")
-        return cls(births, survivals, Topology.parse(suffix) if colon else Topology())
+        return _rule(births, survivals, Topology.parse(suffix) if colon else Topology())
 
     @property
     def states(self) -> int:
@@ -64,6 +67,12 @@ class Rule:
 # Functions rather than methods: Rule is public, and these are not.
 
 
+def _rule(births: frozenset[int], survivals: frozenset[int], grid: Topology) -> Rule:
+    rule = object.__new__(Rule)
+    vars(rule).update(_births=births, _survivals=survivals, _grid=grid)
+    return rule
+
+
 def lives(rule: Rule, alive: bool, neighbours: int) -> bool:
     """Whether a cell is alive in the next generation."""
     return neighbours in (rule._survivals if alive else rule._births)
@@ -74,7 +83,7 @@ def grid_of(rule: Rule) -> Topology:
 
 
 def on_grid(rule: Rule, grid: Topology) -> Rule:
-    return replace(rule, _grid=grid)
+    return _rule(rule._births, rule._survivals, grid)
 
 
 def without_grid(rule: Rule) -> Rule:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import NamedTuple
 
+from gol_gpu.api.options import Setup
 from gol_gpu.api.simulation import Simulation
 from gol_gpu.gpu.device import Device
 from gol_gpu.model.rect import Rect
@@ -32,13 +33,13 @@ class Settings(NamedTuple):
     close_up: bool  # the board is far larger than the window, and its cells are the better first sight
 
 
-def default_side(device: Device, engine: str) -> int:
-    """A board that the device steps, counts and draws 60 times a second with room to spare."""
-    if engine == "numpy":
-        return 512
+def default_side(device: Device, setup: Setup) -> int:
+    """The side of a soup that the device can step, count and draw 60 times a second."""
+    if setup.engine == "numpy":
+        return 512 if setup.topology.is_bounded else 128
     if device.is_software:
         return 4096
-    return 16384 if device.has_compute and "intel" not in device.renderer.lower() else 8192
+    return 8192
 
 
 def show(window: Window, simulation: Simulation, settings: Settings) -> None:

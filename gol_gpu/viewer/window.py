@@ -26,7 +26,8 @@ def open_window() -> Iterator["Window"]:
             raise DeviceError("There is no display for the viewer (DISPLAY is not set); `gol-gpu run` needs none.")
     contexts.unbind_headless()
     with warnings.catch_warnings(record=True) as complaints:
-        warnings.simplefilter("always")
+        warnings.simplefilter("ignore")
+        warnings.filterwarnings("always", module="glfw")  # it reports its errors as warnings
         try:
             window = Window()
         except Exception as failure:  # glfw, moderngl-window and glcontext each fail in their own way

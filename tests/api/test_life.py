@@ -132,6 +132,8 @@ def board():
         (lambda: board().to_array(4, 0, 5, 1), "5x1 region"),
         (lambda: board().to_array(1, 1), "all four"),
         (lambda: Life().stamp("glider", 10**18, 0), "beyond"),
+        (lambda: Rule("B3/S23"), "Rule.parse"),
+        (Pattern, "Pattern.load"),
         (lambda: copy.copy(board()), "cannot be copied"),
     ],
 )

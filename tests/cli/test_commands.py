@@ -64,7 +64,7 @@ def test_ctrl_c_shows_progress_stops_whole_and_saves(tmp_path):
 
 
 def test_the_memory_limit_stops_the_run_and_still_saves(tmp_path):
-    done = gol("run", "block", "--rule", "B2/S", "-g", 10**6, "--memory-limit", "1M", "-o", tmp_path / "a.rle")
+    done = gol("run", "block", "--rule", "B2/S", "-g", "1e6", "--memory-limit", "1M", "-o", tmp_path / "a.rle")
     saved = Pattern.load(tmp_path / "a.rle")
     assert done.returncode == 3
     assert f"Stopped at generation {saved.generation:,}." in done.stderr
@@ -74,7 +74,8 @@ def test_the_memory_limit_stops_the_run_and_still_saves(tmp_path):
     ("arguments", "status", "cause"),
     [
         ("run nothing.rle -g 1", 2, "no file or library pattern 'nothing.rle'"),
-        ("run glider -g -1", 2, "at least 0"),
+        ("run glider -g -1", 2, "not a number of generations"),
+        ("rnu glider -g 1", 2, "did you mean 'run'"),
         ("run glider -g 1 --size 5by5", 2, "not a size"),
         ("run glider -g 1 --size 0", 2, "at least 1"),
         ("run glider -g 1 --size 2", 2, "3x3 and does not fit on a board of 2x2"),
@@ -107,6 +108,7 @@ def test_bad_input_gets_one_line_and_its_status(tmp_path, arguments, status, cau
         ("doctor", {"GLCONTEXT_LINUX_LIBEGL": "libmissing.so"}, "run `sudo "),
         ("run glider -g 1", {"GLCONTEXT_LINUX_LIBGL": "libmissing.so"}, "library is missing"),
         ("run glider -g 1", {"__EGL_VENDOR_LIBRARY_FILENAMES": "missing.json"}, "run `sudo "),
+        ("glider", {"DISPLAY": "no display at all"}, "does not answer"),
         ("glider", {"DISPLAY": "", "WAYLAND_DISPLAY": ""}, "no display"),
     ],
 )

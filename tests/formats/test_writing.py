@@ -73,6 +73,15 @@ def test_a_failed_save_leaves_the_old_file_and_nothing_else(tmp_path, monkeypatc
     assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"a.cells": "precious"}
 
 
+def test_what_could_not_be_read_back_is_not_written(tmp_path):
+    with Life() as life:
+        life.stamp("glider", 10**18 - 10, 0)
+        life.step(100)
+        with pytest.raises(InputError, match=r"beyond 10\^18"):
+            life.save(tmp_path / "a.rle")
+        assert (life.population, list(tmp_path.iterdir())) == (5, [])
+
+
 def test_saving_keeps_links_and_permissions(tmp_path):
     real, link = tmp_path / "real.rle", tmp_path / "link.rle"
     real.touch(0o600)
