@@ -54,5 +54,8 @@ void main() {
         rgb = mix(rgb, accent, max(footprint, 0.6 * min(count_at(stamp_counts, bin), 1.0)));
     }
     float off_board = beyond(board_edges, pixel);
-    colour = vec4(off_board < 0.0 ? rgb : off_board < line_width ? mix(lines, alive, 0.3) : outside, 1.0);
+    // Hatched, because any plain shade is also that of some density.
+    bool on_hatch = mod(floor(pixel.x) + floor(pixel.y) + 0.5, 10.0 * line_width) < line_width;
+    vec3 around = off_board < line_width ? mix(lines, alive, 0.3) : on_hatch ? mix(outside, lines, 0.5) : outside;
+    colour = vec4(off_board < 0.0 ? rgb : around, 1.0);
 }

@@ -76,8 +76,12 @@ class Options:
         )
 
 
+def fits(frame: Rect, topology: Topology) -> bool:
+    return frame.width <= topology.rect.width and frame.height <= topology.rect.height
+
+
 def require_fit(frame: Rect, topology: Topology) -> None:
-    if frame.width > topology.rect.width or frame.height > topology.rect.height:
+    if not fits(frame, topology):
         raise InputError(
             f"The pattern is {frame.width}x{frame.height} and does not fit on a board of {topology.size_text}."
         )

@@ -21,7 +21,7 @@ class Theme(NamedTuple):
 _LIGHT = Theme(
     dead=(255, 255, 255),
     alive=(0, 0, 0),
-    outside=(222, 225, 230),
+    outside=(236, 238, 242),
     lines=(188, 194, 204),
     accent=(214, 96, 0),
     panel=(240, 242, 245),
@@ -32,7 +32,7 @@ THEMES = {
     "dark": Theme(
         dead=(10, 13, 20),
         alive=(226, 240, 255),
-        outside=(26, 29, 37),
+        outside=(5, 6, 9),
         lines=(50, 58, 76),
         accent=(255, 178, 64),
         panel=(22, 26, 36),

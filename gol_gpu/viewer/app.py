@@ -53,7 +53,10 @@ class App:
         self._editor = editor = Editor(simulation, Camera(*self._view_size()), settings.speed, settings.density)
         self._screen = Screen(window.device, editor, settings.theme)
         editor.fit_board()
-        if scale := settings.scale or (Fraction(2 * max(1, round(window.ui_scale))) if settings.close_up else None):
+        area = simulation.topology.rect
+        is_a_sliver = min(area.width, area.height) * editor.camera.scale < 1
+        close_up = Fraction(2 * max(1, round(window.ui_scale))) if settings.close_up or is_a_sliver else None
+        if scale := settings.scale or close_up:
             editor.camera = replace(editor.camera, scale=scale)
         if not settings.paused:
             editor.playback.toggle()
@@ -61,6 +64,7 @@ class App:
                 editor.playback.stop_at = simulation.generation + settings.generations
         elif settings.generations:
             editor.playback.order(settings.generations)
+            editor.follows = settings.scale is None and not simulation.topology.is_bounded
         self._counted = simulation.generation, simulation.survey().population, 0.0
         self._counted_cells = simulation.generation, simulation.edits
         self._recount_at = self._next_frame = 0.0
@@ -87,7 +91,7 @@ class App:
         elif editor.shows_help:
             editor.cancel()
         elif editor.stamp and names and names.covers(Rect(x, y, 1, 1)):
-            if name := panels.stamp_at(y - names.y, self._window.ui_scale):
+            if name := panels.stamp_at((y - names.y) / names.height):
                 editor.choose_stamp(name)
         elif y < editor.camera.height:
             editor.press()
@@ -148,7 +152,7 @@ class App:
         status, size = self._status(), window.size
         cells, stamp = (simulation.generation, simulation.edits), editor.stamp and (editor.stamp, editor.cell)
         scene = status, size, window.ui_scale, editor.camera, cells, stamp
-        overlays = editor.message, editor.shows_help, editor.shows_grid
+        overlays = editor.notice, editor.shows_help, editor.shows_grid
         if ((scene, overlays) == self._drawn and not window.is_damaged) or not all(size):
             return False
         self._drawn = scene, overlays

@@ -35,6 +35,12 @@ class Editor:
         self._stroke: Stroke | None = None
         self._is_panning = False
         self._wheel = 0.0
+        self._bounds: Rect | None = None
+
+    @property
+    def notice(self) -> str:
+        is_lost = self._bounds and not self.camera.visible.overlap(self._bounds)
+        return self.message or ("The cells are out of view: F fits them, and T follows them." if is_lost else "")
 
     @contextmanager
     def reporting(self) -> Iterator[None]:
@@ -155,7 +161,8 @@ class Editor:
             self.follows = not self.follows
 
     def follow(self, bounds: Rect | None) -> None:
-        """Auto-fit: moves only when the cells leave the view or have shrunk well within it."""
+        """Hears where the cells are. Auto-fit moves only when they leave the view or shrink well within it."""
+        self._bounds = bounds
         if not self.follows or bounds is None or self._stroke:
             return
         roomy = self.camera.fitted(bounds.grown(bounds.width // 8 + 2, bounds.height // 8 + 2))
@@ -172,7 +179,7 @@ class Editor:
         seed = seed_of(None)
         self.playback.stop_at = None
         self.simulation.randomize(self._density, seed)
-        self.message = f"A new soup: --soup {self._density:g} --seed {seed}"
+        self.message = f"A new soup, of density {self._density:g} and seed {seed}"
 
     def choose_stamp(self, name: str) -> None:
         self.release()

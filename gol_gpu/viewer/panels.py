@@ -16,6 +16,7 @@ BAR_HEIGHT = 30
 _ROW = 22
 _PAD = 14
 _FONT_SIZE = 14
+_STAMP_HINTS = ("p: next     < >: turn", "x y: flip     Esc: done")
 
 
 class Status(NamedTuple):
@@ -100,20 +101,23 @@ def help_page(theme: Theme, ui_scale: float) -> Image.Image:
     return canvas.image
 
 
+def _stamp_list_height() -> float:
+    return (len(library.entries()) + len(_STAMP_HINTS) + 0.5) * _ROW + 2 * _PAD
+
+
 def stamp_list(chosen: str, theme: Theme, ui_scale: float) -> Image.Image:
-    hints = ("p: next     < >: turn", "x y: flip     Esc: done")
     names = list(library.entries())
-    canvas = _Canvas((190, (len(names) + len(hints) + 0.5) * _ROW + 2 * _PAD), theme, ui_scale)
+    canvas = _Canvas((190, _stamp_list_height()), theme, ui_scale)
     for row, name in enumerate(names):
         canvas.write(_PAD, _PAD + (row + 0.5) * _ROW, name, theme.accent if name == chosen else theme.text)
-    for row, hint in enumerate(hints, len(names) + 1):
+    for row, hint in enumerate(_STAMP_HINTS, len(names) + 1):
         canvas.write(_PAD, _PAD + row * _ROW, hint, theme.faint_text)
     return canvas.image
 
 
-def stamp_at(y: float, ui_scale: float) -> str | None:
-    """The name this many pixels down the list."""
-    row = math.floor((y / ui_scale - _PAD) / _ROW)
+def stamp_at(share: float) -> str | None:
+    """The name that is this share of the way down the list."""
+    row = math.floor((share * _stamp_list_height() - _PAD) / _ROW)
     return list(library.entries())[row] if 0 <= row < len(library.entries()) else None
 
 

@@ -8,6 +8,7 @@ import moderngl
 from PIL import Image
 
 from gol_gpu import gpu
+from gol_gpu.api.options import fits
 from gol_gpu.gpu.device import Device
 from gol_gpu.gpu.drawable import GpuBoard
 from gol_gpu.model.board import Ink
@@ -64,38 +65,43 @@ class Screen:
             line_width=max(1, round(ui_scale)),
         )
 
-        picture = partial(self._picture, ui_scale)
         margin = round(_MARGIN * ui_scale)
-        self._lay(picture(panels.status_bar, status, width), 0, camera.height, height)
+        picture = partial(self._picture, ui_scale, (width - 2 * margin, camera.height - 2 * margin))
         self.stamp_list = None
         if editor.stamp:
             names = picture(panels.stamp_list, editor.stamp.name)
             self.stamp_list = Rect(margin, margin, *names.size)
             self._lay(names, margin, margin, height)
-        if editor.message:
-            notice = picture(panels.notice, editor.message)
+        if editor.notice:
+            notice = picture(panels.notice, editor.notice)
             self._lay(notice, (width - notice.width) // 2, camera.height - notice.height - margin, height)
         if editor.shows_help:
             page = picture(panels.help_page)
             self._lay(page, max(width - page.width, 0) // 2, max(camera.height - page.height, 0) // 2, height)
+        self._lay(self._picture(ui_scale, size, panels.status_bar, status, width), 0, camera.height, height)
 
     def _stamp_preview(self) -> Preview | None:
         editor, stamp = self._editor, self._editor.stamp
         if stamp is None or not editor.is_over_board:
             return None
         cell, topology = editor.cell, editor.simulation.topology
-        board = self._preview.showing((stamp, cell), lambda: stamp.cells(cell).folded(topology))
-        return Preview(board, stamp.footprint(cell))
+        footprint = stamp.footprint(cell)
+        # Of a stamp too large to be placed, only the footprint shows.
+        cells = (lambda: stamp.cells(cell).folded(topology)) if fits(footprint, topology) else CellSet.empty
+        return Preview(self._preview.showing((stamp, cell), cells), footprint)
 
-    def _picture(self, ui_scale: float, panel: Callable[..., Image.Image], *content: Any) -> moderngl.Texture:
-        """A panel's texture, drawn again only when its content has changed."""
+    def _picture(
+        self, ui_scale: float, room: tuple[int, int], panel: Callable[..., Image.Image], *content: Any
+    ) -> moderngl.Texture:
+        """A panel's texture, shrunk if it has too little room, and drawn again only when it has changed."""
         shown, texture = self._pictures.get(panel, (None, None))
-        if texture is None or shown != (content, ui_scale):
+        if texture is None or shown != (content, ui_scale, room):
             if texture:
                 texture.release()
             image = panel(*content, self._theme, ui_scale).convert("RGBA")
+            image.thumbnail((max(room[0], 1), max(room[1], 1)), Image.Resampling.LANCZOS)
             texture = self._device.ctx.texture(image.size, 4, image.tobytes())
-            self._pictures[panel] = (content, ui_scale), texture
+            self._pictures[panel] = (content, ui_scale, room), texture
         return texture
 
     def _lay(self, texture: moderngl.Texture, x: int, y: int, screen_height: int) -> None:

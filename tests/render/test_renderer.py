@@ -99,7 +99,7 @@ def test_edges_grid_lines_and_the_stamps_preview(draw):
         plain = draw(life, camera, grid=False)
         assert not plain[12:108, 16:144].any()
         assert plain[50, 15, 0] > 0.2
-        assert tuple(plain[50, 14] * 255) == WHITE_ON_BLACK.outside
+        assert tuple(plain[51, 14] * 255) == WHITE_ON_BLACK.outside
         assert np.flatnonzero(draw(life, camera)[20, 16:144, 2]).tolist() == list(range(0, 128, 16))
         red = draw(life, camera, grid=False, preview=Preview(board_of(stamp), Rect(0, 0, 3, 3)))[20, :, 0]
         assert 0 == red[72] < red[24] < red[40] < 1

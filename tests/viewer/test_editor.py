@@ -115,6 +115,7 @@ def test_auto_fit_follows_until_the_camera_is_moved_by_hand():
             life.step(1000)
             editor.follow(simulation.survey().bounds)
             assert editor.camera.visible.covers(simulation.survey().bounds) == follows
+            assert ("out of view" in editor.notice) == (not follows)
             if life.generation == 2000:
                 press_key(editor, "Left")
 
