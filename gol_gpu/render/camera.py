@@ -26,7 +26,9 @@ class Camera:
     @property
     def origin(self) -> tuple[int, int]:
         """The picture's top-left corner, in whole pixels from cell (0, 0)."""
-        return math.floor(self.x * self.scale) - self.width // 2, math.floor(self.y * self.scale) - self.height // 2
+        # Not `round`, whose ties go to even numbers: a drag must move the board by exactly its pixels.
+        x, y = (math.floor(middle * self.scale + Fraction(1, 2)) for middle in (self.x, self.y))
+        return x - self.width // 2, y - self.height // 2
 
     @property
     def level(self) -> int:
