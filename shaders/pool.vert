@@ -1,20 +1,15 @@
 #version 330
-// One point of 4 x 4 texels for each awake slice of a tile: 128 cells by 16. A tile drawn as two
-// triangles would be shaded nearly twice over, because their diagonal crosses every block of pixels.
+// One square point a job: 4 x 4 texels for a slice of a tile, or 32 x 32 for eight tiles side by side.
+// As two triangles, a tile would be shaded nearly twice, since their diagonal crosses all its blocks of pixels.
 #include "layout.glsl"
 
-const uint SLICE = 4u << 16;   // from one slice's place to the next
-const uint LAST = 7u;
-
-in uvec3 tiles_above, tiles_level, tiles_below;   // where the tiles of the 3 x 3 block start in the atlas
-in uint slice;
+in uvec3 job;   // its first texel's place; its side; its first tile's entry in the table of neighbours
 uniform vec2 target_size;
-flat out uvec3 above, level, below;               // the same for slices
+flat out int entry_at_left;   // the entry that a tile at the atlas's left edge would have
 
 void main() {
-    level = tiles_level + slice * SLICE;
-    above = slice == 0u ? tiles_above + LAST * SLICE : level - SLICE;
-    below = slice == LAST ? tiles_below : level + SLICE;
-    gl_Position = vec4(vec2(unpack_texel(level.y) + 2) / target_size * 2.0 - 1.0, 0.0, 1.0);
-    gl_PointSize = 4.0;
+    ivec2 corner = unpack_texel(job.x);
+    entry_at_left = int(job.z) - corner.x / TILE.x;
+    gl_Position = vec4((vec2(corner) + 0.5 * float(job.y)) / target_size * 2.0 - 1.0, 0.0, 1.0);
+    gl_PointSize = float(job.y);
 }

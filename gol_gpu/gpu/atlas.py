@@ -53,10 +53,10 @@ class Atlas:
     def _checked_shape(self, tiles: int) -> tuple[int, int]:
         most_across, most_down = (min(self._device.max_texture_side, 1 << 16) // side for side in TILE_TEXELS)
         slots = tiles + 1
-        # An odd width keeps the rows of a tile from competing for the same few cache lines.
-        across = min(max(self._shape[0], math.isqrt(8 * slots) | 1), most_across)
-        across = max(self._shape[0], min(across, -(-slots // self._shape[1])))
-        shape = across, max(self._shape[1], -(-slots // across))
+        # Odd sides: llvmpipe compiles every shader anew for a texture whose side is a power of two.
+        across = min(math.isqrt(8 * slots), -(-slots // self._shape[1]), most_across - 1) | 1
+        across = max(across, self._shape[0])
+        shape = across, max(-(-slots // across) | 1, self._shape[1])
         self._require_room(_bytes(shape))
         if shape[1] > most_down or _bytes(shape) > 2 * self._device.max_texture_bytes:
             raise OutOfMemoryError(

@@ -13,10 +13,10 @@ from gol_gpu.gpu.drawable import Sheet
 from gol_gpu.gpu.kernel_choice import KernelChoice
 from gol_gpu.gpu.layout import TEXEL, TILE, TILE_TEXELS
 from gol_gpu.gpu.pacer import pass_work
-from gol_gpu.gpu.pool_kernels import PASS, POOL_KERNELS, PoolKernel
+from gol_gpu.gpu.pool_kernels import POOL_KERNELS, PoolKernel
 from gol_gpu.gpu.survey import TileSurvey, survey_tiles, total
 from gol_gpu.gpu.tile_table import VOID, box_union
-from gol_gpu.gpu.waking import MAX_REACH, Plan, plan_everything, plan_near
+from gol_gpu.gpu.waking import MAX_REACH, PASS, Plan, plan_everything, plan_near
 from gol_gpu.model.board import Ink, Survey
 from gol_gpu.model.cellset import CellSet
 from gol_gpu.model.errors import OutOfMemoryError
@@ -66,7 +66,7 @@ class InfiniteBoard(BaseBoard):
         self._choice.expect(generations * len(self._atlas.table.slots) * TILE**2)
         # Drivers compile at the first draw. Stepping the void is a draw that changes nothing.
         kernel = self._kernel()
-        kernel.load(np.zeros((1, 9), np.uint32), np.zeros(1, np.int64))
+        kernel.load(self._atlas.table, Plan(np.array([VOID]), np.array([0]), [1], 0))
         for length in {min(generations, PASS), generations % PASS} - {0}:
             kernel.run(self._atlas.pair, range(1), length)
         self._measure(np.array([VOID]))
@@ -116,7 +116,7 @@ class InfiniteBoard(BaseBoard):
         self._plan_may_idle = complete and plan is None and len(sources) > _FEW_TILES
         self._plan = plan = plan or self._plan_near(sources, boxes[sources], generations)
         self._plan_is_complete, self._elapsed = complete, 0
-        kernel.load(table.places[table.around[plan.slots]], plan.slices)
+        kernel.load(table, plan)
         self._pacer.spend(pass_work(len(sources) * _TEXELS_A_TILE, 1))
 
     def _plan_near(self, sources: Ints, boxes: Ints, generations: int) -> Plan:

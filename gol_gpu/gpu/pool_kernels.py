@@ -8,12 +8,12 @@ import numpy as np
 from gol_gpu.gpu.cell_pair import CellPair
 from gol_gpu.gpu.circuit import rule_defines
 from gol_gpu.gpu.device import Device
+from gol_gpu.gpu.layout import TILE_TEXELS
 from gol_gpu.gpu.shaders import Shader
+from gol_gpu.gpu.tile_table import TileTable
+from gol_gpu.gpu.waking import Plan
 from gol_gpu.model.packed import Ints, Words
 from gol_gpu.model.rule import Rule
-
-# A part of the plane that is unchanged over this many generations has period 1, 2, 3 or 6.
-PASS = 6
 
 
 class PoolKernel(Protocol):
@@ -21,8 +21,8 @@ class PoolKernel(Protocol):
 
     def __init__(self, device: Device, rule: Rule) -> None: ...
 
-    def load(self, around: Words, slices: Ints) -> None:
-        """Takes the jobs: for each, the atlas places of its tile's 3 x 3 block, and its slice."""
+    def load(self, table: TileTable, plan: Plan) -> None:
+        """Takes the plan's jobs. It may reorder those that are awake from the start."""
 
     def run(self, pair: CellPair, jobs: range, generations: int) -> None:
         """Advances some of the jobs from `front` into `back`."""
@@ -31,35 +31,79 @@ class PoolKernel(Protocol):
 
 
 class FragmentPoolKernel:
+    """Draws a point a slice. Where eight tiles in a row are awake throughout, one large point does for all 64."""
+
     slices = 8
+    _SLICE_SIDE = TILE_TEXELS[0]
+    _BLOCK_TILES = 8
+    _BLOCK_JOBS = _BLOCK_TILES * slices
+    _ENTRIES_A_ROW = 512
 
     def __init__(self, device: Device, rule: Rule) -> None:
         self._device, self._defines = device, rule_defines(rule, for_cpu=device.is_software)
-        self._jobs = device.ctx.buffer(reserve=40, dynamic=True)
+        self._points = device.ctx.buffer(reserve=12, dynamic=True)
+        self._neighbours = self._table_of(1)
+        self._blocks = 0
         self._variants: dict[int, tuple[Shader, moderngl.VertexArray]] = {}
 
-    def load(self, around: Words, slices: Ints) -> None:
-        jobs = np.empty((len(around), 10), np.uint32)
-        jobs[:, :9], jobs[:, 9] = around, slices
-        self._jobs.orphan(jobs.nbytes)
-        self._jobs.write(jobs)
+    def _table_of(self, rows: int) -> moderngl.Texture:
+        texture = self._device.ctx.texture((3 * self._ENTRIES_A_ROW, rows), 4, dtype="u4")
+        texture.filter = moderngl.NEAREST, moderngl.NEAREST
+        return texture
+
+    def load(self, table: TileTable, plan: Plan) -> None:
+        places, firsts, entries = np.unique(table.places[plan.slots], return_index=True, return_inverse=True)
+        rows = -(-len(places) // self._ENTRIES_A_ROW)
+        neighbours = np.zeros((rows * self._ENTRIES_A_ROW, 3, 4), np.uint32)
+        neighbours[: len(places), :, :3] = table.places[table.around[plan.slots[firsts]]].reshape(-1, 3, 3)
+        if rows > self._neighbours.height:
+            self._neighbours.release()
+            self._neighbours = self._table_of(1 << rows.bit_length())
+        self._neighbours.write(neighbours, viewport=(0, 0, self._neighbours.width, rows))
+
+        slice_places = places[entries] + (plan.slices * self._SLICE_SIDE << 16)
+        points = np.column_stack([slice_places, np.full(len(entries), self._SLICE_SIDE), entries])
+        blocks = self._find_blocks(places, entries[: plan.awake_by(0)])
+        if len(blocks):
+            in_block = np.zeros(len(places), bool)
+            in_block[blocks[:, None] + np.arange(self._BLOCK_TILES)] = True
+            large = np.column_stack([places[blocks], np.full(len(blocks), TILE_TEXELS[1]), blocks])
+            points = np.concatenate([large, points[~in_block[entries]]])
+        self._blocks = len(blocks)
+        self._points.orphan(points.size * 4)
+        self._points.write(points.astype(np.uint32))
+
+    def _find_blocks(self, places: Words, always_awake: Ints) -> Ints:
+        """The first entry of each block. Blocks save llvmpipe a fifth, since it sets up points on one thread."""
+        whole = np.flatnonzero(np.bincount(always_awake) == self.slices)
+        if len(whole) < self._BLOCK_TILES or not self._device.is_software:
+            return whole[:0]
+        starts = np.flatnonzero(np.diff(places[whole].astype(np.int64), prepend=-1) != TILE_TEXELS[0])
+        along_run = np.arange(len(whole)) - np.repeat(starts, np.diff(starts, append=len(whole)))
+        blocks: Ints = whole[along_run % self._BLOCK_TILES == self._BLOCK_TILES - 1] - (self._BLOCK_TILES - 1)
+        return blocks
+
+    def _point_of(self, job: int) -> int:
+        """Blocks come first, and each is drawn with the first of its jobs."""
+        return max(job - self._blocks * (self._BLOCK_JOBS - 1), -(-job // self._BLOCK_JOBS))
 
     def run(self, pair: CellPair, jobs: range, generations: int) -> None:
         if generations not in self._variants:
-            shader = self._device.shader("pool.vert", "pool.frag", GENERATIONS=generations, **self._defines)
-            layout = [(self._jobs, "3u 3u 3u u", "tiles_above", "tiles_level", "tiles_below", "slice")]
-            # A rule in which all cells die reads nothing, and the compiler drops its inputs.
-            points = self._device.ctx.vertex_array(shader.program, layout, skip_errors=True)
+            sizes = {"GENERATIONS": generations, "ENTRIES_A_ROW": self._ENTRIES_A_ROW}
+            shader = self._device.shader("pool.vert", "pool.frag", **sizes, **self._defines)
+            points = self._device.ctx.vertex_array(shader.program, [(self._points, "3u", "job")])
             self._variants[generations] = shader, points
         shader, points = self._variants[generations]
-        shader.set(board=pair.front.texture, target_size=pair.back.size)
+        shader.set(board=pair.front.texture, neighbours=self._neighbours, target_size=pair.back.size)
         pair.back.target()
-        points.render(moderngl.POINTS, vertices=len(jobs), first=jobs.start)
+        first = self._point_of(jobs.start)
+        points.render(moderngl.POINTS, vertices=self._point_of(jobs.stop) - first, first=first)
 
     def close(self) -> None:
         for _, points in self._variants.values():
             points.release()
-        self._jobs.release()
+        self._points.release()
+        self._neighbours.release()
 
 
 class ComputePoolKernel:
@@ -72,10 +116,10 @@ class ComputePoolKernel:
         self._shader = device.shader("pool.comp", **rule_defines(rule))
         self._jobs = device.ctx.buffer(reserve=36)
 
-    def load(self, around: Words, slices: Ints) -> None:
+    def load(self, table: TileTable, plan: Plan) -> None:
         # NVIDIA's driver may move a buffer that Python writes into host memory, which makes a pass
         # five times slower. A copy of it stays on the card.
-        staging = self._ctx.buffer(np.ascontiguousarray(around))
+        staging = self._ctx.buffer(table.places[table.around[plan.slots]])
         self._jobs.orphan(staging.size)
         self._ctx.copy_buffer(self._jobs, staging)
         staging.release()

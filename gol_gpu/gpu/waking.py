@@ -10,11 +10,11 @@ import numpy as np
 
 from gol_gpu.gpu.atlas import Atlas
 from gol_gpu.gpu.layout import TILE
-from gol_gpu.gpu.pool_kernels import PASS
 from gol_gpu.gpu.tile_table import OFFSETS, VOID
 from gol_gpu.model.errors import OutOfMemoryError
 from gol_gpu.model.packed import Ints
 
+PASS = 6  # a part of the plane that is unchanged over this many generations has period 1, 2, 3 or 6
 MAX_REACH = TILE // PASS * PASS  # generations in which change cannot pass a whole tile
 
 
@@ -58,9 +58,11 @@ def plan_near(atlas: Atlas, sources: Ints, boxes: Ints, slices: int, reach: int)
     targets = table.around[sources[source], direction]
     needed = np.zeros(len(table.keys), bool)
     needed[targets] = True
-    if (unneeded := ~needed[table.slots] & (table.populations[table.slots] == 0)).any():
+    unneeded, missing = ~needed[table.slots] & (table.populations[table.slots] == 0), targets == VOID
+    # In batches, because many would be needed again by the next plan; but always before the pool grows.
+    if 4 * np.count_nonzero(unneeded) > len(table.slots) or np.count_nonzero(missing) > table.spare:
         table.remove(unneeded)
-    if (missing := targets == VOID).any():
+    if missing.any():
         targets[missing] = atlas.ensure(table.keys[sources[source[missing]]] + OFFSETS[direction[missing]])
 
     nearest = np.full(len(table.keys) * slices, reach + 1, np.int16)
@@ -68,8 +70,8 @@ def plan_near(atlas: Atlas, sources: Ints, boxes: Ints, slices: int, reach: int)
         nearest, (targets[:, None] * slices + np.arange(slices)).ravel(), distances[source, direction].ravel()
     )
     jobs = np.flatnonzero(nearest <= reach)
-    jobs = jobs[np.argsort(nearest[jobs], kind="stable")]
-    counts = np.cumsum(np.bincount(nearest[jobs]))
+    wakes = np.where(nearest[jobs] <= PASS, 0, nearest[jobs])
+    jobs, counts = jobs[np.argsort(wakes, kind="stable")], np.cumsum(np.bincount(wakes))
     return Plan(jobs // slices, jobs % slices, counts.tolist(), reach)
 
 

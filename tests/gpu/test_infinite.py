@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gol_gpu import Life, OutOfMemoryError, Pattern
+from gol_gpu.api.life import simulation_of
 from gol_gpu.gpu import infinite
 from gol_gpu.gpu.pool_kernels import POOL_KERNELS
 from gol_gpu.model.rect import Rect
@@ -87,6 +88,15 @@ def test_an_ageing_soup_against_golly(kernel, tmp_path):
         expected = golly_cells(life.to_pattern(), 5000, tmp_path)
         for generations in (1000, 1, 2999, 1000):
             life.step(generations)
+        assert np.array_equal(shape_of(life), expected)
+
+
+def test_rows_of_busy_tiles_in_passes_that_are_cut_anywhere(kernel, tmp_path):
+    with Life(width=128 * 21 + 5, height=300, topology="infinite", kernel=kernel) as life:
+        life.randomize(0.4, seed=4)
+        expected = golly_cells(life.to_pattern(), 100, tmp_path)
+        while life.generation < 100:
+            simulation_of(life).advance(100 - life.generation, seconds=0.0001)
         assert np.array_equal(shape_of(life), expected)
 
 
