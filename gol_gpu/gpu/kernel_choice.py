@@ -12,7 +12,8 @@ from gol_gpu.model.rule import Rule
 # Cell updates that take the likelier kernel about a second, and so are worth a trial.
 _WORTH_A_TRIAL = {True: 1e10, False: 1e11}
 # Texels: enough to fill the device, few enough to take milliseconds.
-_TRIAL_SIZE = {True: (48, 240), False: (252, 1920)}
+_TRIAL_SIZE = {True: (126, 480), False: (252, 1920)}
+_TRIAL_GENERATIONS = 16  # the same for both, or the cost of waiting would count against shorter passes
 
 
 class KernelChoice:
@@ -65,7 +66,9 @@ def _seconds_a_generation(device: Device, kernel: DenseKernel, pair: CellPair) -
     for _ in range(3):  # the first run compiles
         device.ctx.finish()
         start = time.perf_counter()
-        kernel.run(pair, pair.front.rect, kernel.generations_per_pass, (0, 0, 0, 0))
+        for _ in range(_TRIAL_GENERATIONS // kernel.generations_per_pass):
+            kernel.run(pair, pair.front.rect, kernel.generations_per_pass, (0, 0, 0, 0))
+            pair.swap()
         device.ctx.finish()
         times.append(time.perf_counter() - start)
-    return min(times) / kernel.generations_per_pass
+    return min(times) / _TRIAL_GENERATIONS
