@@ -8,7 +8,8 @@ from gol_gpu.api.simulation import Simulation
 SPEEDS = (0.5, 1, 2, 5, 10, 20, 30, 60, 120, 240, 500, 1000, 2000, 5000, 10_000, 30_000, 100_000, math.inf)
 FRAME_SECONDS = 1 / 60
 _LONGEST_PASS = 16
-_MOST_AT_ONCE = 3 << 20  # whole passes of any kernel
+_WHOLE_PASSES = 12  # of four generations or of six
+_MOST_AT_ONCE = _WHOLE_PASSES << 18
 _RATE_SECONDS = 1.5
 
 
@@ -80,6 +81,8 @@ class Playback:
         # A board that cannot keep up does not build a debt, only enough for passes of full length.
         self._due = min(self._due + waited * self.speed, max(_LONGEST_PASS, self.speed / 4), _MOST_AT_ONCE)
         wanted = int(self._due)
+        if wanted >= 2 * _WHOLE_PASSES:
+            wanted -= wanted % _WHOLE_PASSES  # a short pass would wake all of the infinite plane, every frame
         if self.stop_at is not None:
             wanted = min(wanted, self.stop_at - self._simulation.generation)
         if done := self._simulation.advance(wanted, budget) if wanted else 0:

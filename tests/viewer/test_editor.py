@@ -94,6 +94,14 @@ def test_it_runs_at_the_speed_chosen(keys, rate):
         assert editor.playback.rate == pytest.approx(rate, rel=0.05)
 
 
+def test_a_fast_run_keeps_to_passes_that_let_tiles_sleep():
+    with Life.from_pattern("glider") as life:
+        editor = editing(life, speed=5000)
+        press_key(editor, "Enter")
+        play(editor, 0.13)
+        assert life.generation == 650 // 12 * 12
+
+
 def test_space_pauses_and_then_steps_and_a_run_can_have_an_end():
     with Life.from_pattern("glider") as life:
         editor = editing(life)
