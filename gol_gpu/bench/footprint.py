@@ -9,7 +9,7 @@ import time
 import psutil
 
 from gol_gpu.api.life import Life
-from gol_gpu.model.errors import GolError
+from gol_gpu.model.errors import DeviceError, GolError
 
 _BARE = (
     "import sys, numpy, moderngl; "
@@ -22,7 +22,9 @@ def start_up_ratio() -> float:
 
     def seconds(*arguments: str) -> float:
         start = time.perf_counter()
-        subprocess.run([sys.executable, *arguments], capture_output=True, check=False)
+        done = subprocess.run([sys.executable, *arguments], capture_output=True, text=True, check=False)
+        if done.returncode:
+            raise DeviceError(f"Start-up could not be timed: {done.stderr[-200:].strip()}")
         return time.perf_counter() - start
 
     tiny_run = "-m", "gol_gpu", "run", "glider", "--size", "64", "-g", "4"

@@ -7,8 +7,8 @@ import sys
 import pytest
 from helpers import COMMAND, GLIDER, gol, moved, points
 
-from gol_gpu import Life, Pattern
-from gol_gpu.bench import cases, verify
+from gol_gpu import DeviceError, Life, Pattern
+from gol_gpu.bench import cases, footprint, verify
 from gol_gpu.gpu import dense_kernels
 
 
@@ -138,6 +138,12 @@ def test_bench_verifies_and_times_each_kernel_and_peer(device):
     expected = {"fragment", "numpy"} | ({"compute"} if device.has_compute else set())
     expected |= {"bgolly"} if shutil.which("bgolly") else set()
     assert {row["name"].replace(",", " ").split()[0] for row in report["results"]} == expected
+
+
+def test_a_start_up_that_fails_is_not_timed(monkeypatch):
+    monkeypatch.setattr(footprint, "_BARE", "raise SystemExit('no context')")
+    with pytest.raises(DeviceError, match="no context"):
+        footprint.start_up_ratio()
 
 
 def test_a_wrong_kernel_does_not_pass_verification(kernel, monkeypatch):
