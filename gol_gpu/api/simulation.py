@@ -25,7 +25,7 @@ class Simulation:
     def __init__(self, setup: Setup) -> None:
         self.setup, self.rule, self.topology = setup, setup.rule, setup.topology
         self.generation = 0
-        self.edits = 0  # with `generation`, tells whether the cells may have changed
+        self.revision = 0  # grows whenever the cells may have changed
         self.notes = PatternData(CellSet.empty())  # the name and comments that a saved file gets
         self._survey: Survey | None = None
         self._device: Device | None = None
@@ -56,7 +56,7 @@ class Simulation:
             raise OutOfMemoryError(f"Stopped at generation {self.generation:,}. {error}") from None
         if done:
             self.generation += done
-            self._survey = None
+            self._mark_changed()
         return done
 
     def step(self, generations: int) -> None:
@@ -100,9 +100,12 @@ class Simulation:
             self._edited().clear()
             self._restart()
 
-    def _edited(self) -> Board:
+    def _mark_changed(self) -> None:
         self._survey = None
-        self.edits += 1
+        self.revision += 1
+
+    def _edited(self) -> Board:
+        self._mark_changed()
         return self.board
 
     def _restart(self) -> None:

@@ -44,11 +44,11 @@ def _examine(index: int, device: "Device") -> bool:
     from gol_gpu.bench.verify import kernel_is_exact, kernels_of
     from gol_gpu.gpu.kernel_choice import faster_kernel
 
-    free = device.free_bytes()
+    free, cells = describe_bytes(device.free_bytes()), device.usable_bytes() * 4
     print(f"  OpenGL           {device.version}")
     print(f"  compute shaders  {'yes' if device.has_compute else 'no'}")
     print(f"  largest texture  {device.max_texture_side} x {device.max_texture_side} texels of 128 cells")
-    print(f"  free memory      {describe_bytes(free)}, enough for about {free * 0.95 * 4:.1e} cells")
+    print(f"  free memory      {free}, enough for about {cells:.1e} cells")
     passed = True
     for kernel in kernels_of(device):
         try:

@@ -7,12 +7,13 @@ from typing import Annotated
 
 import typer
 
+from gol_gpu.api.arguments import one_of
 from gol_gpu.cli import board
 from gol_gpu.cli.output import say
 from gol_gpu.model.errors import InputError
 from gol_gpu.model.rule import Rule, grid_of
 from gol_gpu.render.camera import SCALES
-from gol_gpu.render.themes import THEMES, theme_named
+from gol_gpu.render.themes import THEMES
 
 
 def view(
@@ -43,7 +44,7 @@ def view(
     count = None if generations is None else board.parse_generations(generations)
     if device:
         raise InputError("The viewer runs on the GPU that drives the display, so --device does not apply to it.")
-    colours = theme_named(theme)
+    colours = THEMES[one_of("theme", theme, list(THEMES))]
     options = board.board_options(size, topology, rule, engine, kernel, None, memory_limit)
     has_grid = rule is not None and grid_of(Rule.parse(rule)).kind != "infinite"
     sized_to_device = pattern is None and size is None and not has_grid

@@ -92,9 +92,13 @@ class Device:
                     return int(answer[0]) << 10
         return free_host_bytes()
 
+    def usable_bytes(self) -> int:
+        """What boards may take; the driver needs the rest."""
+        return int(self.free_bytes() * 0.95)
+
     def require_memory(self, needed: int, what: str) -> None:
         """Drivers hand out more memory than they have, without an error: ask first."""
-        if needed > ALWAYS_AVAILABLE and needed > (free := int(self.free_bytes() * 0.95)):
+        if needed > ALWAYS_AVAILABLE and needed > (free := self.usable_bytes()):
             raise OutOfMemoryError(
                 f"{what} needs {describe_bytes(needed)} of memory, "
                 f"but {self.renderer} has only {describe_bytes(free)} free."

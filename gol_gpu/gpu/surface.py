@@ -14,7 +14,7 @@ from gol_gpu.gpu.shaders import Shader
 from gol_gpu.model.errors import OutOfMemoryError
 from gol_gpu.model.rect import Rect
 
-_NUMPY_TYPES = {"u4": np.uint32, "i4": np.int32, "f4": np.float32, "f1": np.uint8}
+_NUMPY_TYPES = {"u4": np.uint32, "i4": np.int32, "f4": np.float32}
 
 
 class Surface:

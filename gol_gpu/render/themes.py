@@ -2,8 +2,6 @@
 
 from typing import NamedTuple
 
-from gol_gpu.model.errors import InputError, quoted
-
 Colour = tuple[int, int, int]
 
 
@@ -42,9 +40,3 @@ THEMES = {
     "light": _LIGHT,
     "cyan": _LIGHT._replace(alive=(0, 168, 204)),
 }
-
-
-def theme_named(name: str) -> Theme:
-    if name.lower() not in THEMES:
-        raise InputError(f"There is no theme {quoted(name)}; choose from {', '.join(THEMES)}.")
-    return THEMES[name.lower()]

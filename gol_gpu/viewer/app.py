@@ -66,7 +66,7 @@ class App:
             editor.playback.order(settings.generations)
             editor.follows = settings.scale is None and not simulation.topology.is_bounded
         self._counted = simulation.generation, simulation.survey().population, 0.0
-        self._counted_cells = simulation.generation, simulation.edits
+        self._counted_revision = simulation.revision
         self._recount_at = self._next_frame = 0.0
         self._drawn: object = None
         self._draw_seconds = 0.0
@@ -114,20 +114,20 @@ class App:
         idle = playback.idle_seconds
         if 0 < idle < FRAME_SECONDS:
             idle = self._next_frame - now  # the generations of one frame go together
-        if self._counted_cells != (self._simulation.generation, self._simulation.edits):
+        if self._counted_revision != self._simulation.revision:
             idle = min(idle, self._recount_at - now)
         return min(idle, _LONGEST_SLEEP)
 
     def _recount(self) -> None:
         """Updates the figures, at most ten times a second and in at most a tenth of the time."""
         simulation, playback = self._simulation, self._editor.playback
-        cells, started = (simulation.generation, simulation.edits), time.perf_counter()
-        if cells != self._counted_cells and started >= self._recount_at:
+        if simulation.revision != self._counted_revision and time.perf_counter() >= self._recount_at:
             simulation.board.wait()
             started = time.perf_counter()
             population, bounds = simulation.survey()
             self._editor.follow(bounds)
-            self._counted, self._counted_cells = (simulation.generation, population, playback.rate), cells
+            self._counted = simulation.generation, population, playback.rate
+            self._counted_revision = simulation.revision
             pause = _RECOUNT_SECONDS if playback.is_busy and not self._editor.follows else 0
             self._recount_at = started + max(pause, min(10 * (time.perf_counter() - started), 2.0))
 
@@ -150,8 +150,8 @@ class App:
     def _draw_if_changed(self) -> bool:
         window, editor, simulation = self._window, self._editor, self._simulation
         status, size = self._status(), window.size
-        cells, stamp = (simulation.generation, simulation.edits), editor.stamp and (editor.stamp, editor.cell)
-        scene = status, size, window.ui_scale, editor.camera, cells, stamp
+        stamp = editor.stamp and (editor.stamp, editor.cell)
+        scene = status, size, window.ui_scale, editor.camera, simulation.revision, stamp
         overlays = editor.notice, editor.shows_help, editor.shows_grid
         if ((scene, overlays) == self._drawn and not window.is_damaged) or not all(size):
             return False

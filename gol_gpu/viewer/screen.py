@@ -52,8 +52,7 @@ class Screen:
         if simulation.setup.engine == "gpu":
             board = cast(GpuBoard, simulation.board)
         else:
-            key = simulation.generation, simulation.edits
-            board = self._numpy_cells.showing(key, lambda: simulation.snapshot().cells)
+            board = self._numpy_cells.showing(simulation.revision, lambda: simulation.snapshot().cells)
         self._renderer.draw(
             self._device.ctx.screen,
             board,
@@ -77,7 +76,7 @@ class Screen:
             self._lay(notice, (width - notice.width) // 2, camera.height - notice.height - margin, height)
         if editor.shows_help:
             page = picture(panels.help_page)
-            self._lay(page, max(width - page.width, 0) // 2, max(camera.height - page.height, 0) // 2, height)
+            self._lay(page, (width - page.width) // 2, (camera.height - page.height) // 2, height)
         self._lay(self._picture(ui_scale, size, panels.status_bar, status, width), 0, camera.height, height)
 
     def _stamp_preview(self) -> Preview | None:
