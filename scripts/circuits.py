@@ -10,8 +10,8 @@ from random import Random
 
 import numpy as np
 
-from gol_gpu.engines.gpu.circuits.table import compile_table
-from gol_gpu.engines.gpu.circuits.totalistic import STORED, compile_counts, cost_of, plain_circuit, search
+from gol_gpu.circuits.table import table_circuit
+from gol_gpu.circuits.totalistic import STORED, cost_of, counts_circuit, plain_circuit, search
 from gol_gpu.model.rules.names import NAMED_RULES
 from gol_gpu.model.rules.rule import LIFE, Rule, transition_of
 from gol_gpu.model.rules.table import BLOCKS, MIRRORED, MOORE, TURNED, Counts, Table
@@ -32,19 +32,21 @@ def table_of(name: str) -> Table | None:
 
 
 def store_circuits() -> None:
-    circuits = {}
+    lines = []
     for name in BEST_KNOWN:
         table = table_of(name)
         counts = table and table.counts_in(MOORE)
         assert counts
-        best = {n: min(search(counts, n), search(counts, n, EFFORT), key=lambda found: found.halves) for n in ARITIES}
-        circuits[NAMED_RULES[name]] = {n: found.network.circuit().body.splitlines() for n, found in best.items()}
-    STORED.write_text(json.dumps(circuits, indent=1) + "\n", "utf-8")
+        for arity in ARITIES:
+            best = min(search(counts, arity), search(counts, arity, EFFORT), key=lambda found: found.halves).graph
+            circuit = {"gates": best.nodes, "output": best.outputs[0]}
+            lines.append(f' "{NAMED_RULES[name]} in gates of {arity}": {json.dumps(circuit)}')
+    STORED.write_text("{\n" + ",\n".join(lines) + "\n}\n", "utf-8")
 
 
 def costs(counts: Counts) -> list[float]:
     """For each arity, the plain circuit's and the compiler's."""
-    pairs = ((plain_circuit(counts, n).halves / 2, cost_of(compile_counts(counts, n))) for n in ARITIES)
+    pairs = ((cost_of(plain_circuit(counts, n)), cost_of(counts_circuit(counts, n))) for n in ARITIES)
     return [cost for pair in pairs for cost in pair]
 
 
@@ -56,7 +58,7 @@ def named_row(name: str) -> str:
     table = table_of(name)
     assert table
     counts = table.counts_in(MOORE)
-    numbers = costs(counts) if counts else [compile_table(table, arity).gates for arity in ARITIES]
+    numbers = costs(counts) if counts else [len(table_circuit(table, arity).gates) for arity in ARITIES]
     return row([name + " *" * (name in BEST_KNOWN), f"`{NAMED_RULES[name]}`"], numbers)
 
 
@@ -89,7 +91,9 @@ def table_rows() -> Iterator[str]:
         tables = [
             Table.of(np.array([block > 0 and random.random() < 0.5 for block in BLOCKS])[entry]) for _ in range(9)
         ]
-        yield from sample_rows(what, [[compile_table(table, arity).gates for arity in ARITIES] for table in tables])
+        yield from sample_rows(
+            what, [[len(table_circuit(table, arity).gates) for arity in ARITIES] for table in tables]
+        )
 
 
 def write_page() -> None:

@@ -104,5 +104,14 @@ class BatchRules:
         )
 
 
+def polynomials_of(tables: Words) -> Words:
+    """Each table as the terms of a polynomial over GF(2), which takes two gates an entry where a choice takes three."""
+    terms = unpack(tables.reshape(-1, tables.shape[-1]))
+    for cell in range(9):
+        halves = terms.reshape(len(terms), -1, 2, 1 << cell)
+        halves[:, :, 1] ^= halves[:, :, 0]
+    return pack(terms).reshape(tables.shape)
+
+
 def _is_table(rule: Rule) -> bool:
     return rule.states == 2 and isinstance(transition_of(rule), Table)

@@ -19,17 +19,13 @@ Edge row_of(Sums s, int row) { return Edge(pick_row(s.ones, row), pick_row(s.two
 Sums with_row(Sums s, int row, Edge e) { return Sums(put_row(s.ones, row, e.x), put_row(s.twos, row, e.y)); }
 
 // Defines circuit(): the cells m and the two-bit sums a, b and c of three rows give the next cells.
-#if defined(ANY_COUNTS)
-// gol_gpu/engines/gpu/circuits/totalistic.py writes the gates.
+#ifdef ANY_COUNTS
+// gol_gpu/circuits/totalistic.py finds the gates.
 uvec4 circuit(uvec4 m, uvec4 a0, uvec4 a1, uvec4 b0, uvec4 b1, uvec4 c0, uvec4 c1) {
 #insert CIRCUIT
 }
-#elif defined(NEXT_FROM_TOTAL)
-#include "circuits/total.glsl"
-#elif defined(TWO_INPUT_GATES)
-#include "circuits/life_cpu.glsl"
 #else
-#include "circuits/life_gpu.glsl"
+#include "circuits/life.glsl"
 #endif
 
 // b and c are the same for both rows of a pair, so the compiler combines them only once.

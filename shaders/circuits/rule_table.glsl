@@ -19,7 +19,7 @@ Sums with_row(Sums s, int row, Edge e) {
     return Sums(put_row(s.left, row, e.x), put_row(s.cells, row, e.y), put_row(s.right, row, e.z));
 }
 
-// gol_gpu/engines/gpu/circuits/table.py writes the gates.
+// gol_gpu/circuits/table.py finds the gates.
 uvec4 circuit(uvec4 nw, uvec4 n, uvec4 ne, uvec4 w, uvec4 m, uvec4 e, uvec4 sw, uvec4 s, uvec4 se) {
 #insert CIRCUIT
 }

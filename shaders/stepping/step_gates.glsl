@@ -1,6 +1,6 @@
 // step.glsl for an automaton that is small enough to be a circuit over the bits of its states.
 
-// gol_gpu/engines/gpu/circuits/diagram.py writes the gates.
+// gol_gpu/circuits/multiplexers.py makes the gates.
 States circuit() {
 #insert GATES
 }

@@ -5,12 +5,22 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from gol_gpu.engines.hashlife.layout import BY_DIAGRAM, BY_GATES, CHANGE_REGISTERS, CHANGED_REGISTERS, STATE_REGISTERS
+from gol_gpu.circuits.multiplexers import of_diagram, of_table
+from gol_gpu.engines.hashlife.layout import (
+    BY_DIAGRAM,
+    BY_GATES,
+    CHANGE_REGISTERS,
+    CHANGED_REGISTERS,
+    FIRST_PLANE,
+    ONES,
+    STATE_REGISTERS,
+    ZEROS,
+)
+from gol_gpu.engines.hashlife.program import Program
 from gol_gpu.model.cellset import BLOCK
 from gol_gpu.model.rules.automaton import Automaton
 from gol_gpu.model.rules.diagram import Diagram
 from gol_gpu.model.rules.lookups import flattened
-from gol_gpu.model.rules.multiplexers import FIRST_PLANE, ONES, ZEROS, Multiplexers, of_diagram, of_table
 from gol_gpu.model.rules.rule import Rule, planes_of, transition_of
 from gol_gpu.model.rules.table import MOORE, Table
 
@@ -36,27 +46,29 @@ def leaf_rule(rule: Rule) -> LeafRule:
     if planes == 1 and not table.alternates and (counts := table.as_stored(0).counts_in(MOORE)):
         births, survivals = (sum(1 << count for count in some) for some in counts)
         return LeafRule(births | survivals << 9, planes, np.zeros(0, np.int32), 0, FIRST_PLANE)
-    circuits = [of_table(table.as_stored(generation), rule.states) for generation in (0, 1)]
-    return _by_gates(circuits, planes)._replace(alternates=table.alternates)
+    programs = [Program(of_table(table.as_stored(generation), rule.states)) for generation in (0, 1)]
+    return _by_gates(programs, planes)._replace(alternates=table.alternates)
 
 
 def _diagram_rule(diagram: Diagram, planes: int) -> LeafRule:
-    if circuit := of_diagram(diagram, _MOST_GATES):
-        return _by_gates([circuit, circuit], planes)
+    circuit = of_diagram(diagram)
+    if circuit and len(circuit.gates) <= _MOST_GATES:
+        return _by_gates([Program(circuit)] * 2, planes)
     stages, entries = flattened(diagram, 0)
     offsets = [(place // 3 - 1) * BLOCK + place % 3 - 1 for (place,) in stages]
     registers = FIRST_PLANE + planes + STATE_REGISTERS + CHANGED_REGISTERS + CHANGE_REGISTERS
     return LeafRule(BY_DIAGRAM, planes, np.concatenate([offsets, entries], dtype=np.int32), len(stages), registers)
 
 
-def _by_gates(circuits: list[Multiplexers], planes: int) -> LeafRule:
-    """With a circuit for even generations, and one for odd."""
-    steps, registers = (max(sizes) for sizes in zip(*((len(c.gates), c.registers) for c in circuits), strict=True))
+def _by_gates(programs: list[Program], planes: int) -> LeafRule:
+    """With a program for even generations, and one for odd."""
+    steps = max(len(program.gates) for program in programs)
+    registers = max(program.registers for program in programs)
     gates = np.zeros((2, steps + 2 * planes, 4), np.int32)  # a spare one writes zeros
-    for row, circuit in zip(gates, circuits, strict=True):
+    for row, program in zip(gates, programs, strict=True):
         # A result may be one of the planes, so all are set aside before any is overwritten.
         aside = range(registers, registers + planes)
-        moves = [*zip(aside, circuit.results, strict=True), *zip(circuit.planes, aside, strict=True)]
-        listed = [*circuit.gates, *((target, ONES, ZEROS, source) for target, source in moves)]
+        moves = [*zip(aside, program.results, strict=True), *enumerate(aside, FIRST_PLANE)]
+        listed = [*program.gates, *((target, ONES, ZEROS, source) for target, source in moves)]
         row[: len(listed)] = listed
     return LeafRule(BY_GATES, planes, gates, gates.shape[1], registers + planes)

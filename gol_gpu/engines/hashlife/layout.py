@@ -35,6 +35,9 @@ CONWAY = 1 << 3 | 0b1100 << 9
 # ones. BY_DIAGRAM, it has the offsets of the cells to look at, in rows of 32, and then the diagram's entries.
 BY_GATES, BY_DIAGRAM = -1, -2
 
-# A register is 32 rows of 32 cells. gol_gpu/model/rules/multiplexers.py says what a gate is.
+# A register is 32 rows of 32 cells. A gate is four numbers: its result's register, and `mask ? yes : no` as mask, no,
+# yes. With NEIGHBOURS for a mask, it fills nine registers with `no`, as seen from each cell of a 3 x 3 block.
+ZEROS, ONES, FIRST_PLANE = range(3)
+NEIGHBOURS = -1
 # BY_DIAGRAM, the registers after the planes hold a byte for each cell, a bit for each change, and a list of those.
 STATE_REGISTERS, CHANGED_REGISTERS, CHANGE_REGISTERS = 8, 1, 32

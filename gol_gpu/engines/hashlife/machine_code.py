@@ -21,7 +21,6 @@ from pathlib import Path
 from typing import Any
 
 from gol_gpu.formats.common.atomic import atomic_write, try_folder_of
-from gol_gpu.model.rules import multiplexers
 from gol_gpu.support.errors import DeviceError, InputError
 from gol_gpu.support.user_folders import cache_folder
 
@@ -101,7 +100,7 @@ class Loader:
     def path(self) -> Path:
         import llvmlite
 
-        files = Path(multiplexers.__file__), _FOLDER / "layout.py", *sorted(_FOLDER.glob("native/*.py"))
+        files = _FOLDER / "layout.py", *sorted(_FOLDER.glob("native/*.py"))
         sources = [path.read_bytes() for path in files]
         key = hashlib.sha256(repr((sources, llvmlite.__version__, _processor())).encode()).hexdigest()[:16]
         return cache_folder() / f"hashlife-{key}.bin"

@@ -13,7 +13,6 @@ from gol_gpu.engines.hashlife.layout import BITS, BYTES_PER_NODE, HEADROOM, NEXT
 from gol_gpu.engines.hashlife.machine_code import Routines
 from gol_gpu.model.cellset import BLOCK
 from gol_gpu.model.packed import Ints, Words
-from gol_gpu.model.rules.multiplexers import ONES
 from gol_gpu.model.tree.nodes import BLOCK_LEVEL, INT64_LEVEL, Ids, with_planes
 from gol_gpu.support.memory import free_host_bytes
 
@@ -48,7 +47,7 @@ class Store:
         self._header = np.zeros(layout.HEADER_WORDS, np.int64)
         self.header = address(self._header)
         self._registers = _aligned_zeros(rule.registers, 16)
-        self._registers[ONES] = -1
+        self._registers[layout.ONES] = -1
         self._header[[layout.PROGRAM, layout.REGISTERS]] = address(rule.program), address(self._registers)
         self._header[[layout.COUNTS, layout.PLANES, layout.PROGRAM_STEPS]] = rule.counts, rule.planes, rule.steps
         self._header[[USED, NEXT_FREE]] = 1

@@ -6,9 +6,9 @@ from automata import soup
 from helpers import assert_same
 
 from gol_gpu import InputError, Life, Rule
+from gol_gpu.circuits.multiplexers import of_diagram
 from gol_gpu.model.rules.automaton import Automaton
 from gol_gpu.model.rules.diagram import CENTRE, ORDER, Diagram, E, N, S, W
-from gol_gpu.model.rules.multiplexers import of_diagram
 from gol_gpu.model.rules.rule import on_grid, rule_of, transition_of
 from gol_gpu.model.topology import Topology
 
@@ -60,7 +60,7 @@ def test_hashlife(states):
 def test_as_gates_and_as_a_diagram(states, is_small, kernel):
     rule = random_rule(states, nodes=2 if is_small else 90)
     diagram = transition_of(rule).diagram
-    assert bool(of_diagram(diagram, 256)) == bool(of_diagram(diagram, 600)) == is_small
+    assert bool(of_diagram(diagram)) == is_small
     run_beside_reference(rule, {"engine": "hashlife"})
     run_beside_reference(on_grid(rule, Topology.parse("P37,23")), {"kernel": kernel})
 

@@ -9,8 +9,8 @@ from gol_gpu.engines.gpu.circuits import RuleCode, rule_code
 from gol_gpu.engines.gpu.circuits.diagram import rule_textures
 from gol_gpu.engines.gpu.gl.device import Device
 from gol_gpu.model.batch import Shape
-from gol_gpu.model.batch_rules import COUNTS, BatchRules
-from gol_gpu.model.packed import Words, pack, unpack
+from gol_gpu.model.batch_rules import COUNTS, BatchRules, polynomials_of
+from gol_gpu.model.packed import Words
 from gol_gpu.model.rules.rule import Rule
 
 _TWO_STATES: dict[str, str | int] = {"STATES": 2, "RADIUS": 1, "ALTERNATES": False, **plane_defines(1)}
@@ -43,7 +43,7 @@ class BatchProgram(NamedTuple):
             return cls(_BY_COUNTS, 1, counts[numbers] | np.column_stack([flips * 0, flips << 2 * COUNTS]))
         used, places = np.unique(numbers, return_inverse=True)
         first = 2 * places.astype(np.uint32)
-        return cls(_BY_TABLES, 1, np.column_stack([first, first + flips]), tables=_as_polynomials(book.tables[used]))
+        return cls(_BY_TABLES, 1, np.column_stack([first, first + flips]), tables=_as_texels(book.tables[used]))
 
     @classmethod
     def compiled(cls, device: Device, rule: Rule, count: int) -> "BatchProgram":
@@ -54,11 +54,6 @@ class BatchProgram(NamedTuple):
         return rule_textures(device, self.rule) if self.rule else NO_LAYERS
 
 
-def _as_polynomials(tables: Words) -> Words:
-    """Each table as the terms of a polynomial over GF(2), which takes two gates an entry where a choice takes three."""
-    terms = unpack(tables.reshape(-1, tables.shape[-1]))
-    for cell in range(9):
-        halves = terms.reshape(len(terms), -1, 2, 1 << cell)
-        halves[:, :, 1] ^= halves[:, :, 0]
-    texels = pack(terms).reshape(-1, 4)
+def _as_texels(tables: Words) -> Words:
+    texels = polynomials_of(tables).reshape(-1, 4)
     return np.pad(texels, [(0, -len(texels) % _TEXELS_ACROSS), (0, 0)]).reshape(-1, _TEXELS_ACROSS, 4)

@@ -3,12 +3,12 @@
 from functools import lru_cache
 from typing import NamedTuple, TypeVar
 
+from gol_gpu.circuits.ranged import ranged_circuit
+from gol_gpu.circuits.table import table_circuit
+from gol_gpu.circuits.totalistic import counts_circuit, food_circuit
 from gol_gpu.engines.gpu.cells.planes import age_defines, plane_defines
 from gol_gpu.engines.gpu.circuits.diagram import diagram_defines
-from gol_gpu.engines.gpu.circuits.from_total import formula_of
-from gol_gpu.engines.gpu.circuits.ranged import compile_ranged
-from gol_gpu.engines.gpu.circuits.table import compile_table
-from gol_gpu.engines.gpu.circuits.totalistic import compile_counts
+from gol_gpu.engines.gpu.circuits.glsl import glsl_of
 from gol_gpu.engines.gpu.gl.profile import DeviceProfile
 from gol_gpu.model.layers import PLAIN, Layering
 from gol_gpu.model.rules.automaton import Automaton, History
@@ -52,7 +52,7 @@ def rule_code(profile: DeviceProfile, rule: Rule, layering: Layering = PLAIN) ->
         and isinstance(transition, Table)
         and not layering.layers
         and planes <= _MOST_PLANES_IN_REGISTERS
-        and (not heavy or compile_table(_as_run(transition), arity).gates <= _MOST_GATES_IN_REGISTERS)
+        and (not heavy or len(table_circuit(_as_run(transition), arity).gates) <= _MOST_GATES_IN_REGISTERS)
     )
     if layering.food_rule:
         on_food = transition_of(layering.food_rule)
@@ -71,8 +71,13 @@ def _as_run(transition: _Binary) -> _Binary:
 
 def _transition_defines(transition: Table | Ranged, arity: int) -> tuple[dict[str, str | int], bool]:
     if isinstance(transition, Ranged):
-        return {"RANGED": 1, "CIRCUIT": compile_ranged(_as_run(transition)).body}, True
+        return {"RANGED": 1, "CIRCUIT": _ranged_glsl(_as_run(transition))}, True
     return _table_defines(_as_run(transition), arity)
+
+
+def _ranged_glsl(transition: Ranged) -> str:
+    """The body of `lives` in shaders/stepping/step_circuit.glsl. One seam holds the cells on both sides."""
+    return glsl_of(ranged_circuit(transition), lambda _, x, y: f"{'seam' if x else 'own'}[DEPTH{y:+}]")
 
 
 def _history_defines(history: History, arity: int) -> tuple[dict[str, str | int], bool]:
@@ -85,20 +90,19 @@ def _food_defines(
     transition: Table | Ranged, on_food: Table | Ranged, plain: dict[str, str | int], arity: int
 ) -> dict[str, str | int]:
     if isinstance(on_food, Ranged):
-        return plain | {"FOOD": 1, "FOOD_RANGED": 1, "FOOD_CIRCUIT": compile_ranged(on_food).body}
+        return plain | {"FOOD": 1, "FOOD_RANGED": 1, "FOOD_CIRCUIT": _ranged_glsl(on_food)}
     counts, fed_counts = isinstance(transition, Table) and transition.counts_in(MOORE), on_food.counts_in(MOORE)
     if counts and fed_counts:  # they share the total
-        bare, fed = formula_of(counts).text, formula_of(fed_counts).text
-        return {"FOOD": 1, "NEXT_FROM_TOTAL": f"({bare} ^ (on_food & ({bare} ^ {fed})))"}
-    return plain | {"FOOD": 1, "FOOD_TABLE": 1, "FOOD_CIRCUIT": compile_table(on_food, arity).body}
+        return {"FOOD": 1, "ANY_COUNTS": 1, "CIRCUIT": glsl_of(food_circuit(counts, fed_counts))}
+    return plain | {"FOOD": 1, "FOOD_TABLE": 1, "FOOD_CIRCUIT": glsl_of(table_circuit(on_food, arity))}
 
 
 def _table_defines(table: Table, arity: int) -> tuple[dict[str, str | int], bool]:
     """The macros that make shaders/circuits/rule.glsl run a table, and whether its circuit is a heavy one."""
-    if table == transition_of(LIFE):
-        return {"TWO_INPUT_GATES": ""} if arity == 2 else {}, False
+    if table == transition_of(LIFE) and arity == 3:
+        return {}, False
     if counts := table.counts_in(MOORE):
-        return {"ANY_COUNTS": 1, "CIRCUIT": compile_counts(counts, arity).body}, False
+        return {"ANY_COUNTS": 1, "CIRCUIT": glsl_of(counts_circuit(counts, arity))}, False
     # Judged alike for every device, since boards plan their passes before they have a kernel.
-    heavy = compile_table(table, 2).gates > _MOST_GATES_REPEATED
-    return {"ANY_TABLE": 1, "CIRCUIT": compile_table(table, arity).body}, heavy
+    heavy = len(table_circuit(table, 2).gates) > _MOST_GATES_REPEATED
+    return {"ANY_TABLE": 1, "CIRCUIT": glsl_of(table_circuit(table, arity))}, heavy

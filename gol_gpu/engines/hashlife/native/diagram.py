@@ -6,9 +6,8 @@ Most of a machine is wire or space. So after the first generation, only the cell
 import numpy as np
 
 from gol_gpu.engines.hashlife import layout
-from gol_gpu.engines.hashlife.layout import CHANGED_REGISTERS, STATE_REGISTERS
+from gol_gpu.engines.hashlife.layout import CHANGED_REGISTERS, FIRST_PLANE, STATE_REGISTERS
 from gol_gpu.engines.hashlife.native.intrinsics import Pointer, advanced, inlined, lowest_bit, pointer_to
-from gol_gpu.model.rules.multiplexers import FIRST_PLANE
 
 _SIDE, _MARGIN, _REGISTER_BYTES = 32, 8, 128
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from gol_gpu.engines.hashlife import layout
-from gol_gpu.engines.hashlife.layout import BITS, BY_GATES, STACK
+from gol_gpu.engines.hashlife.layout import BITS, BY_GATES, FIRST_PLANE, NEIGHBOURS, STACK
 from gol_gpu.engines.hashlife.native.diagram import walk_diagram
 from gol_gpu.engines.hashlife.native.intrinsics import Pointer, advanced, bit_count, called, inlined, pointer_to
 from gol_gpu.engines.hashlife.native.nodes import Store, east, leaf, part, record, west
@@ -14,7 +14,6 @@ from gol_gpu.engines.hashlife.native.vectors import (
     middle_leaf,
     spread_neighbours,
 )
-from gol_gpu.model.rules.multiplexers import FIRST_PLANE, NEIGHBOURS
 
 
 @inlined

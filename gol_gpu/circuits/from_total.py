@@ -1,41 +1,45 @@
-"""An outer-totalistic rule as a small expression in the cell, m, and the bits t0 to t3 of its block's total."""
+"""An outer-totalistic rule as a small formula of the cell and the four bits of its block's total."""
 
 from functools import cache, lru_cache
 from itertools import combinations
+from operator import and_, or_, xor
 from typing import NamedTuple
 
+from gol_gpu.circuits.builder import Builder, Number, negated
+from gol_gpu.circuits.graph import FALSE, Signal
 from gol_gpu.model.rules.table import Counts
 
 # A truth table is a bit mask over these cases: the cell, and the total of its 3 x 3 block.
 CASES = [(alive, alive + neighbours) for alive in (0, 1) for neighbours in range(9)]
 _ALL = (1 << len(CASES)) - 1
+_OPERATORS = {"&": and_, "|": or_, "^": xor}
 
 
 class Formula(NamedTuple):
     gates: int
-    text: str
     table: int
+    operator: str = ""  # none for an input, or the constant
+    operands: tuple["Formula", ...] = ()
 
 
-def _input(name: str, values: list[int]) -> Formula:
-    return Formula(0, name, sum(value << case for case, value in enumerate(values)))
+def _input(values: list[int]) -> Formula:
+    return Formula(0, sum(value << case for case, value in enumerate(values)))
 
 
 _INPUTS = [
-    _input("m", [alive for alive, _ in CASES]),
-    *(_input(f"t{bit}", [total >> bit & 1 for _, total in CASES]) for bit in range(4)),
+    _input([alive for alive, _ in CASES]),
+    *(_input([total >> bit & 1 for _, total in CASES]) for bit in range(4)),
 ]
-_NEVER = Formula(0, "uvec4(0u)", 0)
+_NEVER = Formula(0, 0)
 
 
 def _not(a: Formula) -> Formula:
     """Counted as free: GPUs and CPUs alike fold a negation into the gate that follows."""
-    return Formula(a.gates, a.text[1:] if a.text[0] == "~" else "~" + a.text, a.table ^ _ALL)
+    return Formula(a.gates, a.table ^ _ALL, "~", (a,))
 
 
 def _gate(a: Formula, operator: str, b: Formula) -> Formula:
-    table = {"&": a.table & b.table, "|": a.table | b.table, "^": a.table ^ b.table}[operator]
-    return Formula(a.gates + b.gates + 1, f"({a.text} {operator} {b.text})", table)
+    return Formula(a.gates + b.gates + 1, _OPERATORS[operator](a.table, b.table), operator, (a, b))
 
 
 @cache
@@ -74,9 +78,18 @@ def _smallest(on: int, off: int, unused: tuple[Formula, ...]) -> Formula:
             else:
                 candidates.append(_gate(_gate(side, "&", here), "|", _gate(_not(side), "&", there)))
                 candidates.append(_gate(there, "^", side if mend.table == _ALL else _gate(side, "&", mend)))
-    return min(candidates)
+    return min(candidates, key=lambda formula: formula.gates)
 
 
-def formula_of(counts: Counts) -> Formula:
-    on = sum((total - alive in counts[alive]) << case for case, (alive, total) in enumerate(CASES))
-    return _smallest(on, on ^ _ALL, tuple(_INPUTS))
+def lives_by_total(builder: Builder, counts: Counts, alive: Signal, total: Number) -> Signal:
+    """Builds the gates that say whether a cell lives."""
+    signals = {_NEVER: FALSE} | dict(zip(_INPUTS, [alive, *total], strict=True))
+
+    def built(formula: Formula) -> Signal:
+        if not formula.operator:
+            return signals[formula]
+        operands = [*map(built, formula.operands)]
+        return negated(*operands) if formula.operator == "~" else builder.gate(_OPERATORS[formula.operator], *operands)
+
+    on = sum((cells - own in counts[own]) << case for case, (own, cells) in enumerate(CASES))
+    return built(_smallest(on, on ^ _ALL, tuple(_INPUTS)))

@@ -10,12 +10,13 @@ from collections.abc import Iterator, Sequence
 from random import Random
 from typing import NamedTuple
 
-from gol_gpu.engines.gpu.circuits.gates import operation
-from gol_gpu.engines.gpu.circuits.network import Gate, Gates, Network, needed
+from gol_gpu.circuits.gates import operation
+from gol_gpu.circuits.graph import Gate, Graph, needed
 
 _WARMTH = 0.4  # in half gates
 _MOST_TRIED = 24  # first inputs that a move tries for its gate
 Sources = tuple[int, ...]
+Gates = dict[int, Gate]
 
 
 class Problem(NamedTuple):
@@ -27,11 +28,11 @@ class Problem(NamedTuple):
 
 class Found(NamedTuple):
     halves: int  # the cost, in half gates
-    network: Network
+    graph: Graph
 
 
-def rewire(start: Network, problem: Problem, arity: int, moves: int, seed: int = 0) -> Found:
-    """The cheapest circuit met in so many moves, of gates with at most `arity` inputs."""
+def rewire(start: Graph, problem: Problem, arity: int, moves: int, seed: int = 0) -> Found:
+    """The cheapest circuit met in so many moves, of gates with at most `arity` inputs. It has one output."""
     search = _Search(start, problem, arity, Random(seed))
     best = search.found()
     for _ in range(moves):
@@ -41,16 +42,18 @@ def rewire(start: Network, problem: Problem, arity: int, moves: int, seed: int =
 
 
 class _Search:
-    def __init__(self, start: Network, problem: Problem, arity: int, random: Random) -> None:
+    def __init__(self, start: Graph, problem: Problem, arity: int, random: Random) -> None:
         self._start, self._problem, self._arity, self._random = start, problem, arity, random
-        self._settle(start.gates, start.result)
+        self._settle(start.gates, start.outputs[0] // 2)
 
     def found(self) -> Found:
-        return Found(self.halves, self._start._replace(gates=self.gates, result=self._result))
+        output = 2 * self._result + self._start.outputs[0] % 2
+        return Found(self.halves, Graph.of(self._start.inputs, self.gates, [output]))
 
     def _settle(self, gates: Gates, result: int) -> None:
         """Works out each signal's cases, and its cone: a number with a bit for each half gate that it needs."""
-        self.gates, self._result = needed(gates, result), result
+        self.gates = {signal: gates[signal] for signal in needed(gates, [result])}
+        self._result = result
         values = self._values = dict(enumerate([0, *self._problem.inputs]))
         cones = self._cones = dict.fromkeys(values, 0)
         shared = self._shared = {0, *self._problem.shared_inputs}
@@ -96,7 +99,7 @@ class _Search:
         def moved(source: int) -> int:
             return signal if source == target else source
 
-        gates = {key: (code, moved(x), moved(y), moved(z)) for key, (code, x, y, z) in self.gates.items()}
+        gates = {key: Gate(code, moved(x), moved(y), moved(z)) for key, (code, x, y, z) in self.gates.items()}
         self._settle(gates, moved(self._result))
 
     def _as_one_gate(
@@ -179,4 +182,4 @@ class _Search:
         for source in (x, y, z):
             value = self._values[source]
             parts = [part & side for side in (~value, value if source else ~value) for part in parts]
-        return sum(bool(part) << place for place, part in enumerate(parts)), x, y, z
+        return Gate(sum(bool(part) << place for place, part in enumerate(parts)), x, y, z)

@@ -6,23 +6,25 @@ otherwise split in two. Each signal made joins those at hand.
 """
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from itertools import combinations
 from random import Random
 
-from gol_gpu.engines.gpu.circuits.netlist import FALSE, TRUE, Netlist, Signal
+from gol_gpu.circuits.builder import Builder
+from gol_gpu.circuits.graph import FALSE, TRUE, Signal
 
 _MOST_PAIRED = 24
 
 
-class Attempt(Netlist):
+class Attempt(Builder):
     def __init__(self, inputs: Mapping[str, int], seed: int) -> None:
         """Takes the cases in which each input is true."""
-        super().__init__()
+        super().__init__([*inputs])
         self.effort, self._random = 0, Random(seed)
         self._everywhere = (1 << (1 << len(inputs))) - 1
         self._true_in = {FALSE: 0, TRUE: self._everywhere}
-        self.inputs = {name: self._note(self.gate(name), cases) for name, cases in inputs.items()}
+        for name, cases in inputs.items():
+            self._note(self.inputs[name], cases)
         self.selectors = list(self.inputs.values())  # the signals that a function may be split on
         self._least_gain = self._random.uniform(0.1, 0.6)
 
@@ -30,11 +32,8 @@ class Attempt(Netlist):
         self._true_in[signal], self._true_in[signal ^ 1] = true_in, true_in ^ self._everywhere
         return signal
 
-    def both(self, a: Signal, b: Signal) -> Signal:
-        return self._note(super().both(a, b), self._true_in[a] & self._true_in[b])
-
-    def differ(self, a: Signal, b: Signal) -> Signal:
-        return self._note(super().differ(a, b), self._true_in[a] ^ self._true_in[b])
+    def gate(self, function: Callable[..., int], *inputs: Signal) -> Signal:
+        return self._note(super().gate(function, *inputs), function(*(self._true_in[signal] for signal in inputs)))
 
     def make(self, on: int, off: int) -> Signal:
         self.effort += len(self._true_in)

@@ -1,14 +1,14 @@
-"""Compiles any table of 512 entries into a circuit: the best of some seeded attempts, and then rewired."""
+"""Any table of 512 entries as a circuit of the nine cells: the best of some seeded attempts, and then rewired."""
 
 from functools import cache, lru_cache
 from itertools import cycle
 
 import numpy as np
 
-from gol_gpu.engines.gpu.circuits.netlist import Circuit
-from gol_gpu.engines.gpu.circuits.network import Network
-from gol_gpu.engines.gpu.circuits.rewiring import Problem, rewire
-from gol_gpu.engines.gpu.circuits.splitting import Attempt
+from gol_gpu.circuits.graph import Graph
+from gol_gpu.circuits.packing import packed
+from gol_gpu.circuits.rewiring import Problem, rewire
+from gol_gpu.circuits.splitting import Attempt
 from gol_gpu.model.packed import Flags
 from gol_gpu.model.rules.table import BLOCK_BITS, BLOCKS, Table
 
@@ -35,28 +35,24 @@ def _inputs() -> dict[str, int]:
     return {name: _as_set(BLOCKS & bit > 0) for name, bit in zip(INPUTS, BLOCK_BITS, strict=True)}
 
 
-def _first_circuit(table: Table) -> Circuit:
+def _first_circuit(table: Table) -> Graph:
     on, effort, circuits = _as_set(table.lives), 0, []
     for seed, counts in zip(range(_MOST_ATTEMPTS), cycle(_STARTS)):
         attempt = Attempt(_inputs(), seed)
         for groups in counts:
             parts = [attempt.add([[attempt.inputs[name]] for name in group], len(group)) for group in groups]
             attempt.selectors += attempt.add(parts, sum(map(len, groups)))
-        circuits.append(attempt.circuit(attempt.make(on, on ^ _ALL)))
+        circuits.append(attempt.graph(attempt.make(on, on ^ _ALL)))
         if (effort := effort + attempt.effort) > _EFFORT:
             break
-    return min(circuits)
+    return min(circuits, key=lambda graph: len(graph.nodes))
 
 
 @lru_cache(maxsize=128)
-def _network(table: Table, arity: int) -> Network:
-    start = Network.parse(INPUTS, _first_circuit(table).body) if arity == 2 else _network(table, 2).packed()
+def table_circuit(table: Table, arity: int) -> Graph:
+    """In gates of at most `arity` inputs."""
+    start = _first_circuit(table) if arity == 2 else packed(table_circuit(table, 2))
     rows = ([_inputs()[name] for name in row] for row in _ROWS)
     row_sums = frozenset(bit for a, b, c in rows for bit in (a ^ b ^ c, a & b | c & (a | b)))
     problem = Problem(list(_inputs().values()), _ALL, shared_values=row_sums)
-    return rewire(start, problem, arity, min(_MOST_MOVES, _REWIRING_EFFORT // (1 + len(start.gates)))).network
-
-
-def compile_table(table: Table, arity: int) -> Circuit:
-    """The body of `circuit` in shaders/circuits/rule_table.glsl, whose arguments are INPUTS."""
-    return _network(table, arity).circuit()
+    return rewire(start, problem, arity, min(_MOST_MOVES, _REWIRING_EFFORT // (1 + len(start.nodes)))).graph

@@ -1,0 +1,85 @@
+"""A rule of range 1 as multiplexers, one for each branch of its decision diagram. It takes no search."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+import numpy as np
+
+from gol_gpu.circuits.builder import Builder, Number
+from gol_gpu.circuits.graph import FALSE, TRUE, Graph, Signal
+from gol_gpu.model.packed import Ints
+from gol_gpu.model.rules.diagram import ORDER, Diagram
+from gol_gpu.model.rules.table import Table
+
+MOST_GATES = 600  # a larger circuit compiles slowly, and is no faster than looking each cell up
+_MOST_ENTRIES = 4096  # a larger diagram is slow to try, and seldom turns out small
+
+
+def plane_inputs(planes: int) -> list[str]:
+    """The names of the inputs that hold a cell's bits, the lowest first."""
+    return [f"plane{plane}" for plane in range(planes)]
+
+
+def select(builder: Builder, options: Sequence[Signal], index: Number) -> Signal:
+    """The signal that is, in each cell, the option at that index."""
+    if len(set(options)) == 1:
+        return options[0]
+    half = 1 << len(index) - 1
+    low, high = options[:half], options[half:]
+    # An index past the last option never occurs, so the upper half may end as the lower does.
+    no, yes = (select(builder, some, index[:-1]) for some in (low, [*high, *low[len(high) :]]))
+    return builder.gate(lambda mask, no, yes: no & ~mask | yes & mask, index[-1], no, yes)
+
+
+def _constants(numbers: Ints, bit: int) -> list[Signal]:
+    return [TRUE if number >> bit & 1 else FALSE for number in numbers.tolist()]
+
+
+def _look_up(builder: Builder, table: Ints, index: Number, bits: int) -> Number:
+    return [select(builder, _constants(table, bit), index) for bit in range(bits)]
+
+
+def _through_tables(builder: Builder, state: Number, tables: Ints, which: Number) -> Number:
+    """Each cell's state goes through one of the tables."""
+    outcomes = [_look_up(builder, table, state, len(state)) for table in tables]
+    return [select(builder, bits, which) for bits in zip(*outcomes, strict=True)]
+
+
+def of_table(table: Table, states: int) -> Graph:
+    """From the planes to those of the next generation."""
+    builder = Builder(plane_inputs((states - 1).bit_length()))
+    planes, state = [*builder.inputs.values()], np.arange(states)
+    (alive,) = _look_up(builder, (state == 1).astype(np.int64), planes, 1)
+    lives = _look_up(builder, table.lives.astype(np.int64), builder.block(alive)[::-1], 1)
+    aged = (state + 1) % states * (state > 0)
+    return builder.graph(*_through_tables(builder, planes, np.array([aged, np.where(state <= 1, 1, aged)]), lives))
+
+
+def next_state(builder: Builder, diagram: Diagram, planes: Number, row: int = 0) -> Number:
+    """The next state of the cell so many rows down.
+
+    States that no neighbour tells apart are one kind: in WireWorld, a neighbour is an electron's head or is not.
+    """
+    *levels, outcomes = diagram.levels
+    _, examples, kinds = np.unique(np.concatenate(levels), axis=1, return_index=True, return_inverse=True)
+    kind = _look_up(builder, kinds.ravel(), planes, (len(examples) - 1).bit_length())
+    blocks = [builder.block(bit, row) for bit in kind]
+    which_outcome = []
+    for bit in range((len(outcomes) - 1).bit_length()):
+        nodes = np.array(_constants(np.arange(len(outcomes)), bit))
+        for place, level in reversed([*zip(ORDER, levels, strict=False)]):
+            neighbour = [block[place] for block in blocks]
+            nodes = np.array([select(builder, options, neighbour) for options in nodes[level[:, examples]].tolist()])
+        which_outcome.append(int(nodes[0]))
+    state = [builder.neighbour(plane, 0, row) for plane in planes]
+    return _through_tables(builder, state, outcomes.astype(np.int64), which_outcome)
+
+
+@lru_cache(maxsize=16)
+def of_diagram(diagram: Diagram) -> Graph | None:
+    """From the planes to those of the next generation. None if that would take more than MOST_GATES."""
+    if sum(map(len, diagram.levels)) > MOST_GATES or diagram.entries > _MOST_ENTRIES:
+        return None
+    builder = Builder(plane_inputs((diagram.states - 1).bit_length()))
+    graph = builder.graph(*next_state(builder, diagram, [*builder.inputs.values()]))
+    return graph if len(graph.gates) <= MOST_GATES else None
