@@ -8,7 +8,7 @@ from gol_gpu.analysis.stability.search import UNSETTLED, Stability, run_until_st
 from gol_gpu.cli.checkpointing import Checkpointing
 from gol_gpu.cli.output import RunProgress
 from gol_gpu.cli.recording import Recording
-from gol_gpu.simulation.simulation import Simulation
+from gol_gpu.simulation.simulation import SLICE_SECONDS, Simulation
 from gol_gpu.support.errors import OutOfMemoryError
 from gol_gpu.support.interrupts import DeferredInterrupt
 
@@ -30,6 +30,8 @@ def run_through(
 ) -> Ending:
     recorder = recording.begin(simulation)
     if generations:
+        while not (interrupt.requested or simulation.board.wait_until_compiled(SLICE_SECONDS)):
+            pass
         simulation.board.prepare(generations)
     simulation.board.wait()
     start, first, end = time.perf_counter(), simulation.generation, simulation.generation + generations

@@ -100,6 +100,10 @@ class Board(ABC):
 
     # Stepping
 
+    def wait_until_compiled(self, seconds: float) -> bool:
+        """Returns whether it can step, or is still waiting for a compiler in another process. So may `advance`."""
+        return True
+
     def prepare(self, generations: int) -> None:  # noqa: B027
         """Does now the one-off work (compiling, choosing a kernel) of a job this long."""
 

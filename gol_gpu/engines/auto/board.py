@@ -25,6 +25,7 @@ from gol_gpu.support.errors import DeviceError, GolError, GolWarning, InputError
 _MOVED_BYTES_PER_SECOND, _LEAST_MOVING_SECONDS = 60e6, 0.003
 _LOADING_SECONDS = 0.01  # of machine code from the cache: a share of it, since it is paid only once
 _SECONDS_BEFORE_COMPILING, _HOPELESS_SECONDS = 1, 3600
+_COMPILING_SECONDS = 5  # on a fast machine
 _LONGEST_MOVE = 8  # in the caller's slices, unless the job is hopeless
 _BUSY = 0.3  # of its slice. An engine that needs less is keeping up, and is left alone.
 _KEPT_STORE_BYTES = 128 << 20  # what HashLife has learnt gives its next trial a running start
@@ -66,45 +67,44 @@ class AutoBoard(Board):
         return done
 
     def _choose(self, generations: int, seconds: float) -> bool:
-        """Returns False if it has spent the time waiting for the compiler."""
+        """Moves the board if that is due. Returns False if only HashLife can hold it, and is still being compiled."""
         race, started = self._race, time.perf_counter()
         if self._board is self._hashlife and not LOADER.find():
-            if not self._is_only_choice and self._moving_seconds() < _SECONDS_BEFORE_COMPILING and self._try_moving():
-                return True  # the GPU may be done before the compiler would be
+            if not self._is_only_choice and self._moving_seconds() < _COMPILING_SECONDS and self._try_moving():
+                return True
             LOADER.wait(seconds)
             return False
         if race.is_trial_lost:
             has_moved = self._try_moving()
             race.end_trial(time.perf_counter() - started if has_moved else None)
-        elif race.is_trial_due and race.forecast(generations) > _BUSY * seconds and self._may_compile:
-            return self._is_only_choice or self._consider_trial(generations, seconds)
+        elif race.is_trial_due and race.forecast(generations) > _BUSY * seconds:
+            self._consider_trial(generations, seconds)
         return True
 
-    def _consider_trial(self, generations: int, seconds: float) -> bool:
+    def _consider_trial(self, generations: int, seconds: float) -> None:
+        if self._is_only_choice or not self._may_compile:
+            return
         race, moving_seconds = self._race, self._moving_seconds()
         is_hopeless = race.forecast(generations) > max(_HOPELESS_SECONDS, 100 * moving_seconds)
         can_afford = race.can_afford_trial(generations, moving_seconds + _LOADING_SECONDS * (not LOADER.routines))
         if not can_afford or not (is_hopeless or moving_seconds < _LONGEST_MOVE * seconds):
             race.end_trial()
-            return True
-        if not LOADER.find():
-            if is_hopeless or race.seconds > _SECONDS_BEFORE_COMPILING:
-                # In a hopeless job the GPU rests, since software rendering would slow the compiler down.
-                self._wait_for_compiler(seconds if is_hopeless else 0)
-            return not is_hopeless
-        started = time.perf_counter()
-        if self._try_moving():
-            race.begin_trial(generations, time.perf_counter() - started)
-        else:
-            race.end_trial()
-        return True
+        elif LOADER.find():
+            started = time.perf_counter()
+            if self._try_moving():
+                race.begin_trial(generations, time.perf_counter() - started)
+            else:
+                race.end_trial()
+        elif is_hopeless or race.seconds > _SECONDS_BEFORE_COMPILING:
+            self._start_compiler()
 
-    def _wait_for_compiler(self, seconds: float) -> None:
+    def _start_compiler(self) -> None:
+        """It works in another process, while the board goes on where it is."""
         try:
-            LOADER.wait(seconds)
+            LOADER.wait(0)
         except DeviceError as error:
             self._may_compile = False
-            warnings.warn(f"{error} The GPU goes on alone.", GolWarning, stacklevel=2)
+            warnings.warn(f"{error} The {self.engine_name} engine goes on alone.", GolWarning, stacklevel=2)
 
     def _moving_seconds(self) -> float:
         size = self._gpu.held_bytes

@@ -45,6 +45,7 @@ class _Trial:
 class Race:
     def __init__(self) -> None:
         self.seconds = 0.0  # of all the work
+        self._has_begun = False
         self._lost = 0.0
         self._pace_when_lost = 0.0  # seconds per generation, of the engine that won
         self._looked_at, self._has_just_won = 0.0, False
@@ -61,6 +62,10 @@ class Race:
         return self._speed.seconds_for(generations)
 
     def note(self, generations: int, seconds: float) -> None:
+        """Takes a slice of work. The race begins after the first generation, whose time is mostly a compiler's."""
+        if not self._has_begun:
+            self._has_begun = generations > 0
+            return
         self.seconds += seconds
         self._speed.note(generations, seconds)
         if not self._trial and 2 * self._speed.seconds_for(1) < self._pace_when_lost:
@@ -84,7 +89,10 @@ class Race:
             spacing = _LEAST_SPACING
         elif self._has_just_won and self._lead > _CLOSE:
             spacing = _MOST_SPACING  # or two engines that are level would take turns, and HashLife never get going
-        return self._trial is None and self.seconds >= max(self._looked_at * spacing, _FIRST_TRIAL_SECONDS)
+        has_a_speed = self._speed.generations > 0 or self._rival.seconds > 0
+        return (
+            self._trial is None and has_a_speed and self.seconds >= max(self._looked_at * spacing, _FIRST_TRIAL_SECONDS)
+        )
 
     def _budget(self, generations: int) -> float:
         return LOST_SHARE * (self.seconds + self.forecast(generations)) - self._lost

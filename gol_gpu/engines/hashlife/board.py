@@ -55,9 +55,8 @@ class HashLifeBoard(Board):
 
     # Stepping
 
-    def prepare(self, generations: int) -> None:
-        while not LOADER.wait(0.1):  # Windows hears Ctrl+C only between waits
-            pass
+    def wait_until_compiled(self, seconds: float) -> bool:
+        return LOADER.wait(seconds) is not None
 
     def advance(self, generations: int, seconds: float, start: int = 0) -> int:
         if not (generations and (routines := LOADER.wait(seconds))):

@@ -100,7 +100,7 @@ def test_a_compiler_that_fails_is_told_of_and_the_gpu_goes_on(monkeypatch, home,
     monkeypatch.setattr(board, "LOADER", machine_code.Loader())
     monkeypatch.setattr(machine_code.sys, "executable", shutil.which("false"))
     with Life.from_pattern("gosper-glider-gun", engine="auto") as life:
-        with pytest.warns(GolWarning, match="could not be compiled.*GPU goes on"):  # noqa: PT031
+        with pytest.warns(GolWarning, match="could not be compiled.*engine goes on"):  # noqa: PT031
             while board_of(life)._may_compile:
                 simulation_of(life).advance(2**100)
         life.step(30)

@@ -54,3 +54,13 @@ def test_a_board_that_has_cooled_gets_another_trial():
 
     # Alone, the first would take 12 s.
     assert seconds_for(24_000, (first, second), moving_seconds=0.05) < 11
+
+
+def test_an_engine_is_not_judged_before_it_has_a_speed():
+    race = Race()
+    for generations in (0, 0, 1, 0):
+        race.note(generations, seconds=5)  # as when its shaders are being compiled
+        assert not race.is_trial_due
+    race.note(100, seconds=1)
+    assert race.is_trial_due
+    assert race.forecast(100) < 10
