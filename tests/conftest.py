@@ -5,8 +5,11 @@ import pytest
 import sampling
 from hypothesis import HealthCheck, settings
 
+from gol_gpu import InputError
+from gol_gpu.engines.cpu import scheduler
 from gol_gpu.engines.gpu.gl.contexts import open_device
 from gol_gpu.engines.hashlife.machine_code import LOADER
+from gol_gpu.engines.processor import chosen_processor
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=40, suppress_health_check=list(HealthCheck)
@@ -26,17 +29,14 @@ def pytest_collection_modifyitems(config, items):
 
 
 def pytest_generate_tests(metafunc):
-    """`kernel` is each kernel that the device has; `engine` is the options for each of them and for numpy."""
+    """`kernel` is each kernel that the device has; `engine` is the options for each of them and for the others."""
     if "kernel" in metafunc.fixturenames or "engine" in metafunc.fixturenames:
         kernels = ["fragment", "compute"] if open_device().has_compute else ["fragment"]
-        # Elsewhere `auto` gives the walk kernel its share, and each rule takes it long to compile.
-        if open_device().has_compute and metafunc.definition.get_closest_marker("walk"):
-            kernels.append("walk")
         if "kernel" in metafunc.fixturenames:
             metafunc.parametrize("kernel", kernels)
         if "engine" in metafunc.fixturenames:
-            options = [{"kernel": kernel} for kernel in kernels] + [{"engine": "numpy"}]
-            metafunc.parametrize("engine", options, ids=[*kernels, "numpy"])
+            options = [{"kernel": kernel} for kernel in kernels] + [{"engine": "cpu"}, {"engine": "numpy"}]
+            metafunc.parametrize("engine", options, ids=[*kernels, "cpu", "numpy"])
 
 
 @pytest.fixture(scope="session")
@@ -67,11 +67,29 @@ def device():
 
 @pytest.fixture
 def tune(device, monkeypatch):
-    """Gives the device another profile, or changes some fields of its present one."""
+    """Changes some of the device's tuning, so that a small board takes the path of a large one."""
 
-    def tuned(profile=None, **fields):
-        profile = replace(profile or device.profile, **fields)
-        monkeypatch.setattr(device, "profile", profile)
-        monkeypatch.setattr(device, "own_profile", profile)
+    def tuned(**fields):
+        monkeypatch.setattr(device, "profile", replace(device.profile, **fields))
 
     return tuned
+
+
+@pytest.fixture(params=["", "haswell", "x86-64"], ids=["own", "haswell", "x86-64"])
+def processor(request, monkeypatch):
+    """Has the cpu engine compile for this processor, and for two older ones."""
+    monkeypatch.setenv("GOL_GPU_CPU", request.param)
+    try:
+        chosen_processor()
+    except InputError:
+        pytest.skip(f"this processor cannot run code for {request.param}")
+
+
+@pytest.fixture(params=[1, 2, 5], ids="{} threads".format)
+def threads(request, monkeypatch):
+    """Has the cpu engine use so many, however small the board is."""
+    monkeypatch.setenv("GOL_GPU_THREADS", str(request.param))
+    monkeypatch.setattr(scheduler, "_PASS_SECONDS_PER_THREAD", 1e-15)
+    monkeypatch.setattr(scheduler, "_JOB_SECONDS_PER_THREAD", 1e-15)
+    monkeypatch.setattr("gol_gpu.support.threads.CHUNK_BYTES", 256)
+    return request.param

@@ -66,8 +66,9 @@ def board_of(life):
 
 @contextmanager
 def twins(kernel, **options):
-    """A GPU board and the reference."""
-    with Life(kernel=kernel, **options) as gpu, Life(engine="numpy", **options) as reference:
+    """A board of this kernel, or of the cpu engine, and the reference."""
+    chosen = {"engine": "cpu"} if kernel == "cpu" else {"kernel": kernel}
+    with Life(**chosen, **options) as gpu, Life(engine="numpy", **options) as reference:
         yield gpu, reference
 
 

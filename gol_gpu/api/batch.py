@@ -53,8 +53,8 @@ class Batch:
     boards, and `np.asarray(batch)` is `to_array()`. A batch can be copied and pickled. Use `with`, or call `close`, to
     give the memory back.
 
-    A board takes 2 bits per cell, rounded up to 32 columns and 4 rows. Boards that do not fit in memory are made again,
-    and stepped up to the present, at each reading: so with a very large batch, step far and read seldom.
+    A board takes up to 2 bits per cell, rounded up to 32 columns and 4 rows. Boards that do not fit in memory are made
+    again, and stepped up to the present, at each reading: so with a very large batch, step far and read seldom.
 
     Example:
         >>> with Batch.from_seeds(range(3), width=16, height=16) as batch:
@@ -76,9 +76,10 @@ class Batch:
         rule: Rules = "B3/S23",
         *,
         topology: str | None = None,
-        engine: str = "gpu",
+        engine: str | None = None,
         kernel: str = "auto",
         device: int | None = None,
+        threads: int | None = None,
         memory_limit: int | None = None,
         true_cells: bool | None = None,
         packed: bool = False,
@@ -90,9 +91,10 @@ class Batch:
             boards: States, or booleans, of shape (count, height, width).
             rule: One rule for all, or a sequence with one per board.
             topology: `"torus"`, the default, or `"plane"`.
-            engine: As for `Life`.
-            kernel: As for `Life`, but there is no `"walk"`.
+            engine: As for `Life`, but there is no `"hashlife"`.
+            kernel: As for `Life`.
             device: As for `Life`.
+            threads: As for `Life`.
             memory_limit: As for `Life`. Under a limit, fewer boards run at once.
             true_cells: Under a rule with B0, whether to take and give the cells as they are, as plain numpy would
                 step them. By default they are XOR the background, as in Golly, with a warning among several rules.
@@ -102,7 +104,7 @@ class Batch:
         Raises:
             InputError: The array has another shape or other values, or a batch cannot take the size, a rule or an
                 option.
-            DeviceError: There is no usable OpenGL device.
+            DeviceError: The batch needs the shaders, and there is no usable OpenGL device.
             OutOfMemoryError: There is no room for the packed array, or to work on even one board.
 
         Example:
@@ -120,7 +122,9 @@ class Batch:
         elif width is not None:
             raise InputError("Only packed boards need a width.")
         height, width = stack.shape[1], width or stack.shape[2]
-        options = Options(topology=topology, engine=engine, kernel=kernel, device=device, memory_limit=memory_limit)
+        options = Options(
+            topology=topology, engine=engine, kernel=kernel, device=device, threads=threads, memory_limit=memory_limit
+        )
         plan = plan_of(count_of(stack), rule, options, (width, height), true_cells=bool(true_cells))
         if (plan.shape.width, plan.shape.height) != (width, height):
             grid = plan.setup.topology.size_text
@@ -140,9 +144,10 @@ class Batch:
         density: ArrayLike = 0.5,
         rule: Rules = "B3/S23",
         topology: str | None = None,
-        engine: str = "gpu",
+        engine: str | None = None,
         kernel: str = "auto",
         device: int | None = None,
+        threads: int | None = None,
         memory_limit: int | None = None,
         true_cells: bool | None = None,
     ) -> Self:
@@ -158,13 +163,14 @@ class Batch:
             engine: As for `from_array`.
             kernel: As for `from_array`.
             device: As for `from_array`.
+            threads: As for `from_array`.
             memory_limit: As for `from_array`.
             true_cells: As for `from_array`.
 
         Raises:
             InputError: A seed or a density is out of range, a sequence has the wrong length, or a batch cannot take the
                 size, a rule or an option.
-            DeviceError: There is no usable OpenGL device.
+            DeviceError: The batch needs the shaders, and there is no usable OpenGL device.
             OutOfMemoryError: There is no room for the seeds, or to work on even one board.
 
         Example:
@@ -179,6 +185,7 @@ class Batch:
             engine=engine,
             kernel=kernel,
             device=device,
+            threads=threads,
             memory_limit=memory_limit,
         )
         plan = plan_of(len(soups.seeds), rule, options, true_cells=bool(true_cells))
@@ -195,7 +202,7 @@ class Batch:
 
     def _hold(self, store: Store) -> None:
         self._store, self._plan, self._is_closed = store, store.plan, False
-        self._lock = lock_for(store.plan.setup)
+        self._lock = lock_for(store.engine)
 
     def _open_store(self) -> Store:
         if self._is_closed:
@@ -229,9 +236,7 @@ class Batch:
     @rule.setter
     def rule(self, rule: Rules) -> None:
         old, (setup, shape, rules) = self._open_store(), self._plan
-        options = Options(
-            engine=setup.engine, kernel=setup.kernel, device=setup.device, memory_limit=setup.memory_limit
-        )
+        options = Options.running_like(setup)
         plan = plan_of(len(self), rule, options, (shape.width, shape.height), true_cells=rules.book.true_cells)
         named = grid_of(rule_from(rule if isinstance(rule, Rule | str) else rule[0]))
         if named.kind != "infinite" and named != setup.topology:
@@ -242,11 +247,16 @@ class Batch:
         store = Store(plan, rows, self.generation)
         with self._changing():
             old.close()
-            self._store, self._plan = store, plan
+            self._hold(store)
+
+    @property
+    def engine(self) -> str:
+        """The engine in use: `"gpu"`, `"cpu"` or `"numpy"`."""
+        return self._open_store().engine.name
 
     @property
     def kernel(self) -> str:
-        """The kernel in use: `"fragment"`, `"compute"` or `"numpy"`."""
+        """The kernel in use: `"fragment"` or `"compute"`, or off the GPU the engine's name."""
         return self._open_store().kernel
 
     def step(self, generations: int = 1) -> None:
@@ -351,7 +361,7 @@ class Batch:
             store.toggle(rows)
 
     def trajectory(self, frames: int, every: int = 1, *, packed: bool = False) -> NDArray[np.uint8]:
-        """Advances all boards, and copies them on the way. The GPU gathers many frames for each reading.
+        """Advances all boards, and copies them on the way.
 
         Args:
             frames: How many, 1 or more. The first is the present, and the batch ends at the last.

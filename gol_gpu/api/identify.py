@@ -15,13 +15,13 @@ def identify(
     *,
     limit: int = DEFAULT_LIMIT,
     rule: Rule | str | None = None,
-    engine: str = "gpu",
+    engine: str | None = None,
     device: int | None = None,
+    threads: int | None = None,
 ) -> Identity:
     """Says what a pattern is, by running it: a still life, an oscillator, a spaceship, a methuselah and so on.
 
-    A pattern on a bounded grid is run there, unless it repeats without coming near an edge. A small pattern with a
-    period up to 400 needs no OpenGL.
+    A pattern on a bounded grid is run there, unless it repeats without coming near an edge.
 
     Args:
         pattern: A `Pattern`, or what `Pattern.load` takes: a file, a name in the library or an apgcode.
@@ -29,13 +29,14 @@ def identify(
         rule: A rule to use instead of the pattern's own.
         engine: As for `Life`.
         device: As for `Life`.
+        threads: As for `Life`.
 
     Returns:
         Its kind, name, period and more. The kind is `"unknown"` if the limit was too short to tell.
 
     Raises:
         InputError: The pattern cannot be read or has no live cells, or an option is invalid.
-        DeviceError: The pattern needs a board, and there is no usable OpenGL device.
+        DeviceError: The pattern needs the shaders, and there is no usable OpenGL device.
 
     Warns:
         GolWarning: The file has food or expiry, which are left out.
@@ -44,6 +45,6 @@ def identify(
         >>> print(identify(Pattern.parse("bo$2bo$3o!")))
         Glider: a spaceship of period 4, going south-east at c/4, heat 4.
     """
-    options = Options(rule=rule, engine=engine, device=device)
+    options = Options(rule=rule, engine=engine, device=device, threads=threads)
     with GPU_TURN:
         return identity_of(unwrapped(pattern), limit, options)

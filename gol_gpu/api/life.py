@@ -78,10 +78,13 @@ class Life:
         rule: A `Rule`, or text for `Rule.parse`, which may name a grid as `"B3/S23:T100,80"` does. `width`, `height`
             and `topology` override that grid. The default is B3/S23.
         topology: `"infinite"`, `"torus"`, `"plane"` (dead beyond its edges), `"klein"`, `"cross"` or `"sphere"`.
-        engine: `"gpu"`; `"hashlife"`, which takes regular patterns on the infinite plane to any generation; `"auto"`,
-            which moves the board to whichever of those is faster; or `"numpy"` for the slow reference.
-        kernel: How the GPU steps: `"auto"`, `"fragment"`, `"compute"` or `"walk"`. All give the same cells.
+        engine: `"gpu"`, the shaders; `"cpu"`, vector code for the processor; `"hashlife"`, which takes regular patterns
+            on the infinite plane to any generation; `"numpy"`, the slow reference; or `"auto"`, which takes the shaders
+            on a graphics card and otherwise the processor, and moves the board to HashLife while that is faster. The
+            default is `"auto"`, or `"gpu"` if a kernel or a device is given. All give the same cells.
+        kernel: How the shaders step: `"auto"`, `"fragment"` or `"compute"`.
         device: A number from `gol-gpu doctor`. The default is the first real GPU.
+        threads: For the cpu engine, from 1 to 1,024. The default is one for each core that the process may use.
         memory_limit: The most bytes that the board may take; by default, what is free. A bounded board of two states
             takes 2 bits per cell. HashLife keeps within it by forgetting; its default is 40% of what is free.
         food: Where `food_rule` applies instead of `rule`: the live cells of a pattern, an array of 0s and 1s, which
@@ -96,7 +99,7 @@ class Life:
 
     Raises:
         InputError: An option is invalid, or does not go with the others.
-        DeviceError: There is no usable OpenGL device.
+        DeviceError: The board needs the shaders, and there is no usable OpenGL device.
         OutOfMemoryError: The board would not fit in memory, or within `memory_limit`.
 
     Example:
@@ -116,9 +119,10 @@ class Life:
         height: int | None = None,
         rule: Rule | str | None = None,
         topology: str | None = None,
-        engine: str = "gpu",
+        engine: str | None = None,
         kernel: str = "auto",
         device: int | None = None,
+        threads: int | None = None,
         memory_limit: int | None = None,
         food: PatternOrArray | float | None = None,
         food_seed: int | None = None,
@@ -134,6 +138,7 @@ class Life:
             engine=engine,
             kernel=kernel,
             device=device,
+            threads=threads,
             memory_limit=memory_limit,
             food=food,
             food_rule=food_rule,
@@ -146,7 +151,7 @@ class Life:
         self._hold(empty.open_board(setup, food=first_food))
 
     def _hold(self, simulation: Simulation) -> None:
-        self._simulation, self._lock = simulation, lock_for(simulation.setup)
+        self._simulation, self._lock = simulation, lock_for(simulation.engine)
 
     @classmethod
     def from_array(cls, cells: ArrayLike, *, packed: bool = False, **options: Unpack[LifeOptions]) -> Self:
@@ -258,6 +263,7 @@ class Life:
             raise InputError(f"The rule names a {grid_of(new)}, but the board is a {setup.topology}.")
         new = without_grid(new)
         rebuild(self._simulation, setup._replace(rule=new, layering=setup.layering.following(setup.rule, new)))
+        self._hold(self._simulation)
 
     @property
     def background(self) -> int:
@@ -288,7 +294,7 @@ class Life:
 
     @property
     def engine(self) -> str:
-        """The engine that has the cells now: `"gpu"`, `"hashlife"` or `"numpy"`. Under `"auto"`, it can change."""
+        """The engine that has the cells now: `"gpu"`, `"cpu"`, `"hashlife"` or `"numpy"`. `"auto"` can change it."""
         return self._simulation.board.engine_name
 
     @property
@@ -298,7 +304,7 @@ class Life:
 
     @property
     def kernel(self) -> str:
-        """The kernel in use: `"fragment"`, `"compute"`, `"walk"`, or off the GPU the engine's name."""
+        """The kernel in use: `"fragment"` or `"compute"`, or off the GPU the engine's name."""
         return self._simulation.board.kernel_name
 
     @property
@@ -723,7 +729,7 @@ class Life:
         return Pattern(self._simulation.pattern_data())
 
     def copy(self) -> Self:
-        """Makes an independent board with the same cells, food, ages and generation. They do not leave the GPU.
+        """Makes an independent board with the same cells, food, ages and generation.
 
         Example:
             >>> life = Life.from_pattern("glider")
@@ -794,7 +800,7 @@ class Life:
 
         Raises:
             InputError: An argument is invalid, the job passes a limit of the format, or the file cannot be written.
-            DeviceError: There is no usable OpenGL device, which drawing needs on the numpy engine too.
+            DeviceError: There is no usable OpenGL device, which drawing needs on every engine.
 
         Example:
             >>> life = Life.from_pattern("glider")

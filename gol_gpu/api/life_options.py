@@ -18,9 +18,10 @@ class LifeOptions(TypedDict, total=False):
     height: int | None
     rule: Rule | str | None
     topology: str | None
-    engine: str
+    engine: str | None
     kernel: str
     device: int | None
+    threads: int | None
     memory_limit: int | None
     food: PatternOrArray | float | None
     food_seed: int | None

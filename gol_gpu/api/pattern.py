@@ -11,7 +11,8 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from gol_gpu import formats
 from gol_gpu.api.threads import lock_for
-from gol_gpu.engines.table import AUTO
+from gol_gpu.engines.table import AUTO, open_engine
+from gol_gpu.engines.turns import GPU_TURN
 from gol_gpu.formats import rle
 from gol_gpu.formats.common.file_rule import keeping_marks
 from gol_gpu.formats.common.losses import warn_of_lost_layers
@@ -356,7 +357,7 @@ class Pattern:
         Args:
             generations: How many, 0 or more.
             engine: As for `Life`. By default `"numpy"` for up to 100 generations of up to 10,000 live cells within
-                256 x 256, and otherwise `"auto"`, which needs OpenGL.
+                256 x 256, and otherwise `"auto"`.
 
         Raises:
             InputError: `generations` is negative or not a whole number, or the engine cannot run the pattern.
@@ -371,7 +372,9 @@ class Pattern:
         is_small = generations <= 100 and self.population <= 10_000 and side <= 256
         source = Source(self._data)
         setup = source.setup_under(Options(engine=("numpy" if is_small else AUTO) if engine is None else engine))
-        with lock_for(setup), closing(source.open_board(setup)) as simulation:
+        with GPU_TURN:
+            lock = lock_for(open_engine(setup))
+        with lock, closing(source.open_board(setup)) as simulation:
             simulation.step(generations)
             return Pattern(simulation.pattern_data())
 

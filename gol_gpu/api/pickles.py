@@ -17,8 +17,8 @@ from gol_gpu.simulation.sources import Source
 from gol_gpu.support.errors import InputError
 
 State = dict[str, Any]
-_VERSION = 1
-_OPTIONS = "engine", "kernel", "device", "memory_limit"
+_VERSION = 2
+_OPTIONS = "engine", "kernel", "device", "threads", "memory_limit"
 
 
 def _state_of(setup: Setup) -> State:
@@ -28,6 +28,8 @@ def _state_of(setup: Setup) -> State:
 def _options_in(state: State) -> Options:
     if state["version"] > _VERSION:
         raise InputError("This was pickled by a newer gol-gpu: upgrade to load it.")
+    if state["version"] == 1:  # it had no threads, and had the walk kernel, which gave the same cells as the others
+        state = state | {"threads": None, "kernel": state["kernel"].replace("walk", "auto")}
     return Options(**{name: state[name] for name in _OPTIONS})
 
 

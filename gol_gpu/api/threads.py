@@ -7,17 +7,16 @@ from contextlib import AbstractContextManager
 from types import FunctionType
 from typing import Any, TypeVar
 
-from gol_gpu.engines.table import ENGINES
+from gol_gpu.engines.engine import Engine
 from gol_gpu.engines.turns import GPU_TURN
-from gol_gpu.model.setup import Setup
 
 _Class = TypeVar("_Class", bound=type)
 _DRAWING = "render", "animate", "_repr_png_"  # which need the GPU under any engine
 
 
-def lock_for(setup: Setup) -> AbstractContextManager[Any]:
+def lock_for(engine: Engine) -> AbstractContextManager[Any]:
     """Boards that need no GPU do not wait for each other."""
-    return GPU_TURN if ENGINES[setup.engine].uses_devices else threading.RLock()
+    return GPU_TURN if engine.uses_opengl else threading.RLock()
 
 
 def one_call_at_a_time(cls: _Class) -> _Class:
@@ -26,7 +25,8 @@ def one_call_at_a_time(cls: _Class) -> _Class:
         if name.startswith("_") and not name.endswith("_"):
             continue
         if isinstance(member, property):
-            setattr(cls, name, property(member.fget and _locked(member.fget), member.fset and _locked(member.fset)))
+            setter = member.fset and _in_turn(_locked(member.fset))  # another rule may need another engine
+            setattr(cls, name, property(member.fget and _locked(member.fget), setter))
         elif isinstance(member, classmethod):
             setattr(cls, name, classmethod(_in_turn(member.__func__)))
         elif isinstance(member, FunctionType):
@@ -37,8 +37,10 @@ def one_call_at_a_time(cls: _Class) -> _Class:
 def _locked(method: Callable[..., Any]) -> Callable[..., Any]:
     @functools.wraps(method)
     def locked(self: object, *arguments: object, **options: object) -> object:
-        with getattr(self, "_lock", GPU_TURN):
-            return method(self, *arguments, **options)
+        while True:
+            with (lock := getattr(self, "_lock", GPU_TURN)):
+                if lock is getattr(self, "_lock", GPU_TURN):  # or its engine changed while this thread waited
+                    return method(self, *arguments, **options)
 
     return locked
 

@@ -11,9 +11,9 @@ from gol_gpu.bench import golly
 from gol_gpu.bench.figures import Figure, Missing
 from gol_gpu.bench.traffic import Traffic
 from gol_gpu.bench.verify import steps_exactly
+from gol_gpu.engines.gpu.checks.board_kinds import kind_of
+from gol_gpu.engines.gpu.checks.choice import verdict_for
 from gol_gpu.engines.gpu.gl.contexts import open_device
-from gol_gpu.engines.gpu.tuning.board_kinds import kind_of
-from gol_gpu.engines.gpu.tuning.choice import verdict_for
 from gol_gpu.model.layers import FOOD, PLAIN, Layering
 from gol_gpu.model.rules.rule import LIFE, Rule
 from gol_gpu.model.soup import Soup

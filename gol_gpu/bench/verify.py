@@ -1,16 +1,19 @@
-"""Checks kernels against the numpy reference, cell for cell."""
+"""Checks engines against the numpy reference, cell for cell."""
 
 from contextlib import closing
+from typing import Any
 
 import numpy as np
 
 from gol_gpu.api.life import Life, simulation_of
 from gol_gpu.engines.board import Board, Ink
 from gol_gpu.engines.reference.evolution import evolve
+from gol_gpu.engines.table import refusal_of
 from gol_gpu.model.cellset import CellSet
 from gol_gpu.model.packed import Cells
 from gol_gpu.model.rect import Rect
 from gol_gpu.model.topology import Topology
+from gol_gpu.simulation.options import Options
 from gol_gpu.simulation.simulation import Simulation
 from gol_gpu.support.errors import DeviceError
 
@@ -29,17 +32,18 @@ class WrongCellsError(DeviceError):
     """Its message names what gave them."""
 
 
-def kernel_is_exact(kernel: str, device: int | None) -> bool:
-    """On small soups, for a number of generations that ends in a short pass."""
+def is_exact(**options: Any) -> bool:
+    """Whether the engine or kernel that these options of `Life` name steps small soups as the reference does."""
     for rule, topology, width, height in _SELF_TEST:
+        setup = Options(rule=rule, width=width, height=height, topology=topology, **options).resolve()
+        if refusal_of(setup.engine, setup):
+            continue
         results = set()
-        for engine in ("gpu", "numpy"):
-            with Life(
-                rule=rule, width=width, height=height, topology=topology, engine=engine, kernel=kernel, device=device
-            ) as life:
-                life.randomize(0.4, seed=1)
-                life.step(49)
-                results.add(life.to_pattern())
+        for each in (setup, setup._replace(engine="numpy")):
+            with closing(Simulation(each)) as simulation:
+                simulation.randomize(0.4, seed=1)
+                simulation.step(49)  # which ends in a short pass
+                results.add(simulation.pattern_data().cells)
         if len(results) > 1:
             return False
     return True

@@ -5,14 +5,14 @@ import inspect
 import os
 import re
 from collections.abc import Callable, Collection
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Annotated, Any
 
 import typer
 
 from gol_gpu import library
 from gol_gpu.cli.output import set_quiet
-from gol_gpu.engines.table import AUTO, DEFAULT_ENGINE, ENGINES
+from gol_gpu.engines.table import ENGINES
 from gol_gpu.model.rules.finding import FOLDERS_VARIABLE
 from gol_gpu.simulation.arguments import path_of
 from gol_gpu.simulation.options import Options
@@ -75,16 +75,16 @@ Seed = Annotated[
         metavar="N", help="The seed of the soup and of scattered food. By default one is chosen and reported."
     ),
 ]
-Engine = Annotated[str, typer.Option(metavar="NAME", help=f"{_ENGINE_NAMES}.")]
-ChosenEngine = Annotated[
+Engine = Annotated[
     str | None,
-    typer.Option(
-        metavar="NAME",
-        help=f"{_ENGINE_NAMES}. By default auto for run, render and view, unless --kernel or --device is given; "
-        "otherwise gpu.",
-    ),
+    typer.Option(metavar="NAME", help=f"{_ENGINE_NAMES}. By default auto, or gpu if --kernel or --device is given."),
 ]
-Kernel = Annotated[str | None, typer.Option(metavar="NAME", help="auto (the default), fragment, compute or walk.")]
+Threads = Annotated[
+    int | None, typer.Option(metavar="N", help="For the cpu engine. By default one for each core that it may use.")
+]
+Kernel = Annotated[
+    str | None, typer.Option(metavar="NAME", help="Of the shaders: auto (the default), fragment or compute.")
+]
 DeviceNumber = Annotated[int | None, typer.Option(metavar="N", help="A device's number from `gol-gpu doctor`.")]
 MemoryLimit = Annotated[
     str | None, typer.Option(metavar="SIZE", help="Stop before the board outgrows this, such as 500M or 2G.")
@@ -128,19 +128,16 @@ class BoardFlags:
     food_rule: FoodRule = None
     expire: Expire = None
     inactive_after: InactiveAfter = None
-    engine: ChosenEngine = None
+    engine: Engine = None
     kernel: Kernel = None
     device: DeviceNumber = None
+    threads: Threads = None
     memory_limit: MemoryLimit = None
 
     @property
     def describes_a_board(self) -> bool:
         """Without a pattern."""
         return (self.soup, self.size, self.rule) != (None, None, None)
-
-    def preferring_auto(self) -> "BoardFlags":
-        """For the commands whose default is `auto`. A kernel or a device asks for the GPU."""
-        return replace(self, engine=AUTO) if (self.engine, self.kernel, self.device) == (None, None, None) else self
 
     def options(self) -> Options:
         if self.food is not None and self.food_density is not None:
@@ -154,9 +151,10 @@ class BoardFlags:
             height=height,
             rule=self.rule,
             topology=self.topology,
-            engine=DEFAULT_ENGINE if self.engine is None else self.engine,
+            engine=self.engine,
             kernel="auto" if self.kernel is None else self.kernel,
             device=self.device,
+            threads=self.threads,
             memory_limit=None if self.memory_limit is None else read_bytes(self.memory_limit),
             food=self.food_density if self.food is None else self.food,
             food_rule=self.food_rule,

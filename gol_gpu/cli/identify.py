@@ -6,9 +6,8 @@ from typing import Annotated
 import typer
 
 from gol_gpu.analysis.objects.identity import DEFAULT_LIMIT
-from gol_gpu.cli.flags import DeviceNumber, Engine, JsonFlag, Marks, RuleFolders, RuleText, look_for_rules_in
+from gol_gpu.cli.flags import DeviceNumber, Engine, JsonFlag, Marks, RuleFolders, RuleText, Threads, look_for_rules_in
 from gol_gpu.cli.output import print_json, saying_if_interrupted, working
-from gol_gpu.engines.table import DEFAULT_ENGINE
 from gol_gpu.simulation.options import Options
 from gol_gpu.support.quantities import read_generations
 
@@ -28,14 +27,16 @@ def identify(
     rule: RuleText = None,
     rules: RuleFolders = None,
     marks: Marks = False,
-    engine: Engine = DEFAULT_ENGINE,
+    engine: Engine = None,
     device: DeviceNumber = None,
+    threads: Threads = None,
 ) -> None:
     """Say what a pattern is: still life, oscillator, spaceship, methuselah, gun, puffer or growing."""
     from gol_gpu.analysis.objects.identify import cells_alone, identity_of
 
     look_for_rules_in(rules)
-    most, options = read_generations(generations), Options(rule=rule, engine=engine, device=device, marks=marks)
+    most = read_generations(generations)
+    options = Options(rule=rule, engine=engine, device=device, threads=threads, marks=marks)
     loaded = cells_alone(pattern, options)  # first, since it may be typed at the terminal
     with working() as show:
         identity = identity_of(loaded, most, options, lambda done: show(f"generation {done:,} of at most {most:,}"))

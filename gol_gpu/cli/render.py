@@ -80,7 +80,7 @@ def render(
         brightness=brightness,
     )
     media_format, spec = check_animation(path, spec)
-    start = board.Start.of(pattern, flags.preferring_auto())
+    start = board.Start.of(pattern, flags)
     start.warn_of_idle_layers()
     if media_format.moves and not spec.generations:
         say("warning: Without -g N there is only one frame.")

@@ -97,7 +97,7 @@ def run(
     if flags.region is not None:
         _spare_the_whole(pattern, output, checkpoint)
     with board.reading_to_save(pattern, output, checkpoint):
-        start = board.Start.of(pattern, flags.preferring_auto())
+        start = board.Start.of(pattern, flags)
     start.warn_of_idle_layers()
     recording.resumes = start.source.is_checkpoint and flags.region is None
     if output is not None and current_team():

@@ -19,11 +19,10 @@ from gol_gpu.analysis.sweep.plot import check_plottable, save_plot
 from gol_gpu.analysis.sweep.running import ROW, Rows
 from gol_gpu.analysis.sweep.summary import summary_of
 from gol_gpu.analysis.sweep.table import table_text
-from gol_gpu.cli.flags import BoardFlags, DeviceNumber, Engine, JsonFlag, RuleFolders, read_count
+from gol_gpu.cli.flags import BoardFlags, DeviceNumber, Engine, JsonFlag, Kernel, RuleFolders, Threads, read_count
 from gol_gpu.cli.output import RunProgress, check_csv_output, print_json, say, write_csv_output
 from gol_gpu.cli.soups_tables import print_summary
 from gol_gpu.cluster.launch import current_team
-from gol_gpu.engines.table import DEFAULT_ENGINE
 from gol_gpu.formats.charts import check_plot
 from gol_gpu.model.soup import FULL
 from gol_gpu.simulation.arguments import path_of
@@ -70,9 +69,10 @@ def soups(
     seed: Annotated[
         int | None, typer.Option(metavar="N", help="The first seed. By default one is chosen and reported.")
     ] = None,
-    engine: Engine = DEFAULT_ENGINE,
-    kernel: Annotated[str, typer.Option(metavar="NAME", help="auto, fragment or compute.")] = "auto",
+    engine: Engine = None,
+    kernel: Kernel = None,
     device: DeviceNumber = None,
+    threads: Threads = None,
     memory_limit: Annotated[
         str | None, typer.Option(metavar="SIZE", help="Run only as many boards at once as fit in this, such as 500M.")
     ] = None,
@@ -85,6 +85,7 @@ def soups(
         engine=engine,
         kernel=kernel,
         device=device,
+        threads=threads,
         memory_limit=memory_limit,
     ).options()
     densities = [density for text in soup or ["0.5"] for density in parse_densities(text)]
@@ -101,12 +102,12 @@ def soups(
         check_plot(path_of(plot))
         check_plottable(sweep)
 
-    device_text, start = _runner().device_name(sweep), time.perf_counter()
+    names, start = _runner().names_of(sweep), time.perf_counter()
     rows, failure = _run(sweep)
     if len(rows):
         if failure:
             say(f"Stopped with {len(rows):,} of {sweep.boards:,} boards finished. {_DROPPED}")
-        _report(sweep, rows, {"seconds": time.perf_counter() - start, "device": device_text}, output, plot, as_json)
+        _report(sweep, rows, {"seconds": time.perf_counter() - start, **names}, output, plot, as_json)
     elif isinstance(failure, KeyboardInterrupt):
         say(f"Interrupted in the first group of boards, so nothing was saved. {_DROPPED}")
     if failure:

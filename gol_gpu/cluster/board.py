@@ -4,13 +4,12 @@ import time
 from collections.abc import Callable, Collection, Iterator
 from operator import attrgetter
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from gol_gpu.cluster import checkpoints, member
 from gol_gpu.cluster.team import LINK, Each, Held, Team
 from gol_gpu.engines.board import Board, Ink, Survey, Tally
-from gol_gpu.engines.gpu.bounded.band import BandBoard
-from gol_gpu.engines.table import ENGINES
+from gol_gpu.engines.table import open_engine
 from gol_gpu.model.bands import HALO_UNIT, Bands
 from gol_gpu.model.cellset import BLOCK, CellSet
 from gol_gpu.model.pattern import PatternData
@@ -34,8 +33,6 @@ def require_splittable(setup: Setup, ranks: int) -> None:
         )
     if setup.layering.layers:
         raise InputError(f"A board with food or ages {cannot}; run it without mpiexec.")
-    if not ENGINES[setup.engine].uses_devices:
-        raise InputError(f"A board of the {setup.engine} engine {cannot}; run it without mpiexec.")
 
 
 class SpreadSnapshot(NamedTuple):
@@ -47,18 +44,25 @@ class SpreadSnapshot(NamedTuple):
 
 
 class SpreadBoard(Board):
-    engine_name = BandBoard.engine_name
-
     def __init__(self, team: Team, setup: Setup) -> None:
         require_splittable(setup, team.size)
+        setup = setup._replace(engine=open_engine(setup).name)  # all must agree on how a halo is laid out
         self._team, self._bands = team, Bands.of(setup.topology, team.size, transition_of(setup.rule).radius)
         indices = Each(range(len(self._bands.areas)))
         team.call(member.check_room, LINK, setup, self._bands, indices)
         self._band = team.make(member.open_band, LINK, setup, self._bands, indices)
+        self._engine_name = setup.engine
         self._rate = 0.0  # generations per second
+
+    def _on_every_band(self, method: str, *arguments: Any, in_step: bool = False) -> list[Any]:
+        return self._team.call(member.invoke, self._band, method, *arguments, in_step=in_step)
 
     def _names(self, attribute: str) -> str:
         return " and ".join(dict.fromkeys(self._team.call(attrgetter(attribute), self._band)))
+
+    @property
+    def engine_name(self) -> str:
+        return self._engine_name
 
     @property
     def device_name(self) -> str:
@@ -69,43 +73,43 @@ class SpreadBoard(Board):
         return self._names("kernel_name")
 
     def prepare(self, generations: int) -> None:
-        self._team.call(BandBoard.prepare, self._band, generations)
+        self._on_every_band("prepare", generations)
 
     def advance(self, generations: int, seconds: float, start: int = 0) -> int:
         """All bands must end at one generation, so the slice is chosen beforehand."""
         count = min(generations, max(int(self._rate * seconds) // HALO_UNIT, 1) * HALO_UNIT)
         began = time.perf_counter()
-        self._team.call(BandBoard.step, self._band, count, start, in_step=True)
+        self._on_every_band("step", count, start, in_step=True)
         if count >= HALO_UNIT:
             self._rate = count / max(time.perf_counter() - began, seconds / _MOST_GROWTH)
         return count
 
     def wait(self) -> None:
-        self._team.call(BandBoard.wait, self._band)
+        self._on_every_band("wait")
 
     def require_intact(self) -> None:
-        self._team.call(BandBoard.require_intact, self._band)
+        self._on_every_band("require_intact")
 
     def read(self, area: Rect) -> CellSet:
         area = area.overlap(self._bands.topology.rect) or Rect(0, 0, 0, 0)
         parts = Each([band.overlap(area) or Rect(0, 0, 0, 0) for band in self._bands.areas])
-        return CellSet.union(self._team.call(BandBoard.read, self._band, parts))
+        return CellSet.union(self._on_every_band("read", parts))
 
     def read_parts(self) -> Iterator[CellSet]:
         whole = self._bands.topology.rect
         return map(self.read, whole.split(whole.width, max(_CELLS_PER_PART // whole.width // BLOCK, 1) * BLOCK))
 
     def paint(self, cells: CellSet, ink: Ink) -> None:
-        self._team.call(BandBoard.paint, self._band, Each([cells.within(area) for area in self._bands.areas]), ink)
+        self._on_every_band("paint", Each([cells.within(area) for area in self._bands.areas]), ink)
 
     def fill(self, area: Rect, soup: Soup) -> None:
-        self._team.call(BandBoard.fill, self._band, area, soup)
+        self._on_every_band("fill", area, soup)
 
     def overwrite(self, area: Rect, soup: Soup) -> None:
-        self._team.call(BandBoard.overwrite, self._band, area, soup)
+        self._on_every_band("overwrite", area, soup)
 
     def clear(self) -> None:
-        self._team.call(BandBoard.clear, self._band)
+        self._on_every_band("clear")
 
     @property
     def held_bytes(self) -> int:
@@ -114,20 +118,20 @@ class SpreadBoard(Board):
     def snapshot(self, recycled: SpreadSnapshot | None = None) -> SpreadSnapshot:
         if recycled:
             recycled.close()
-        return SpreadSnapshot(self._team, self._team.make(BandBoard.snapshot, self._band))
+        return SpreadSnapshot(self._team, self._team.make(member.invoke, self._band, "snapshot"))
 
     def restore(self, snapshot: SpreadSnapshot) -> None:
-        self._team.call(BandBoard.restore, self._band, snapshot.held)
+        self._on_every_band("restore", snapshot.held)
 
     def digest(self, layers: Collection[str]) -> Callable[[], int]:
         found = hash(tuple(self._team.call(member.digest, self._band)))
         return lambda: found
 
     def equals(self, snapshot: SpreadSnapshot, layers: Collection[str]) -> bool:
-        return all(self._team.call(BandBoard.equals, self._band, snapshot.held, ()))
+        return all(self._on_every_band("equals", snapshot.held, ()))
 
     def survey(self) -> Survey:
-        parts = self._team.call(BandBoard.survey, self._band)
+        parts = self._on_every_band("survey")
         return Survey(sum(part.population for part in parts), enclosing(part.bounds for part in parts))
 
     def tally(self) -> Callable[[], Tally]:

@@ -8,9 +8,10 @@ from pathlib import Path
 
 from mpi4py import MPI
 
+from gol_gpu.cluster import member
 from gol_gpu.cluster.team import Each, Held, Team
+from gol_gpu.engines.band import Band
 from gol_gpu.engines.board import Ink
-from gol_gpu.engines.gpu.bounded.band import BandBoard
 from gol_gpu.formats import checkpoint
 from gol_gpu.formats.checkpoint.cells import combined
 from gol_gpu.formats.checkpoint.records import Contents
@@ -40,7 +41,7 @@ def save(team: Team, band: Held, path: Path, header: PatternData) -> None:
                 team.call(_Writer.write, writer, Each(places))
         finally:
             team.drop(writer)
-        team.call(BandBoard.require_intact, band)
+        team.call(member.invoke, band, "require_intact")
         with partial.open("r+b") as file:
             file.seek(end)
             file.write(checkpoint.ending(total))
@@ -49,7 +50,7 @@ def save(team: Team, band: Held, path: Path, header: PatternData) -> None:
 class _Writer:
     """Through MPI's file layer, which knows what each shared file system needs when many write to one file."""
 
-    def __init__(self, band: BandBoard, rule: Rule, partial: Path, path: Path) -> None:
+    def __init__(self, band: Band, rule: Rule, partial: Path, path: Path) -> None:
         self._records, self._path = checkpoint.cell_records(rule, band.read_parts()), path
         self._stretch = bytearray()
         # By its name alone: MPI takes whatever comes before a colon for the kind of file system.
@@ -89,7 +90,7 @@ class _Writer:
             raise InputError(f"Cannot write {printable(str(self._path))}: {reason}. {remedy}".strip()) from None
 
 
-def load_band(band: BandBoard, path: Path, digest: int, offset: tuple[int, int]) -> None:
+def load_band(band: Band, path: Path, digest: int, offset: tuple[int, int]) -> None:
     name, area = printable(str(path)), band.area.moved(-offset[0], -offset[1])
     try:
         stream = path.open("rb")

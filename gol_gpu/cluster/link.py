@@ -3,12 +3,12 @@
 import time
 from collections.abc import Callable, Sequence
 from enum import IntEnum
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 from mpi4py import MPI
 
-if TYPE_CHECKING:
-    from gol_gpu.engines.gpu.bounded.halo import HaloMessage
+from gol_gpu.engines.band import HaloMessage
+from gol_gpu.support.threads import own_cores
 
 T = TypeVar("T")
 _LONGEST_NAP = 0.005
@@ -28,6 +28,8 @@ class Link:
         self.rank, self.size = self._world.rank, self._world.size
         machine = self._world.Split_type(MPI.COMM_TYPE_SHARED, key=self.rank)
         self.turn, self.turns = machine.rank, machine.size  # among the ranks of its own machine
+        cores = own_cores()
+        self.core_sharers = sum(not cores.isdisjoint(others) for others in machine.allgather(cores))
         machine.Free()
         self.name = f"Rank {self.rank} on {MPI.Get_processor_name()}"
         self._requests: list[MPI.Request] = []
@@ -38,9 +40,9 @@ class Link:
     def receive(self, rank: int, tag: Tag) -> Any:
         return self._wait_for(lambda: self._world.improbe(rank, tag)).recv()
 
-    def start(self, outgoing: Sequence["HaloMessage"], incoming: Sequence["HaloMessage"]) -> None:
-        self._requests = [self._world.Irecv(message.texels, message.band, Tag.HALO) for message in incoming]
-        self._requests += [self._world.Isend(message.texels, message.band, Tag.HALO) for message in outgoing]
+    def start(self, outgoing: Sequence[HaloMessage], incoming: Sequence[HaloMessage]) -> None:
+        self._requests = [self._world.Irecv(message.words, message.band, Tag.HALO) for message in incoming]
+        self._requests += [self._world.Isend(message.words, message.band, Tag.HALO) for message in outgoing]
 
     def nudge(self) -> None:
         MPI.Request.Testall(self._requests)

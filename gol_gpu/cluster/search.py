@@ -4,16 +4,14 @@ from collections.abc import Sequence
 
 from gol_gpu.analysis.search.plan import SearchPlan
 from gol_gpu.analysis.search.searcher import Searcher, Work
-from gol_gpu.cluster.link import Link
-from gol_gpu.cluster.member import device_for
-from gol_gpu.cluster.team import LINK, Each, Team
+from gol_gpu.cluster.team import Each, Team
 from gol_gpu.model.packed import Ints
 
 
 class SpreadSearchers:
     def __init__(self, team: Team, plan: SearchPlan) -> None:
         self._team, self.size = team, team.size
-        self._searchers = team.make(_open, LINK, plan)
+        self._searchers = team.make(Searcher, plan)
         self.description = (
             " and ".join(dict.fromkeys(team.call(_description, self._searchers))) + f", {team.size} ranks"
         )
@@ -23,10 +21,6 @@ class SpreadSearchers:
 
     def close(self) -> None:
         self._team.drop(self._searchers)
-
-
-def _open(link: Link, plan: SearchPlan) -> Searcher:
-    return Searcher(plan._replace(setup=plan.setup._replace(device=device_for(link, plan.setup.device))))
 
 
 def _description(searcher: Searcher) -> str:

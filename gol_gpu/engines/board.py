@@ -7,8 +7,9 @@ from enum import IntEnum
 from itertools import count
 from pathlib import Path
 from types import MappingProxyType
-from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
+from gol_gpu.engines.scene import Scene
 from gol_gpu.formats import checkpoint
 from gol_gpu.formats.common.atomic import replacing
 from gol_gpu.model.cellset import CellSet
@@ -17,9 +18,6 @@ from gol_gpu.model.pattern import PatternData
 from gol_gpu.model.rect import WORLD, Rect
 from gol_gpu.model.soup import Soup
 from gol_gpu.support.errors import DeviceError
-
-if TYPE_CHECKING:
-    from gol_gpu.engines.gpu.cells.drawable import Scene
 
 next_version = count().__next__  # for scenes: no two boards ever share one
 
@@ -88,7 +86,7 @@ class Board(ABC):
     def kernel_name(self) -> str: ...
 
     @property
-    def scene(self) -> "Scene | None":
+    def scene(self) -> Scene | None:
         """What the renderer can draw as it is. Without one, the cells are read and copied to the GPU."""
         return None
 

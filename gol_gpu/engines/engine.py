@@ -3,8 +3,10 @@
 from abc import ABC, abstractmethod
 from typing import NamedTuple
 
+from gol_gpu.engines.band import Band, Transport
 from gol_gpu.engines.board import Board
 from gol_gpu.formats.common.cost import Cost, cost_of_tree
+from gol_gpu.model.bands import Bands
 from gol_gpu.model.batch import BoardGroup, Origin, Shape
 from gol_gpu.model.batch_rules import BatchRules
 from gol_gpu.model.cellset import CellSet
@@ -86,16 +88,23 @@ class SoupField(ABC):
 class Engine(ABC):
     """The defaults suit an engine that works in the host's memory."""
 
+    name: str  # the row of the table that steps its bounded boards and batches
     device_name: str
     label: str  # a few words for the viewer
     batches: BatchEngine | None = None
+    uses_opengl = False
+    uses_host_memory = True
 
-    def __init__(self, device: int | None) -> None:  # noqa: B027
-        """`device` is a number from `gol-gpu doctor`."""
+    def __init__(self, setup: Setup) -> None:  # noqa: B027
+        """It takes the device or the threads that the setup asks for."""
 
     @abstractmethod
     def open_board(self, setup: Setup) -> Board:
-        """An empty one."""
+        """Opens an empty board."""
+
+    def open_band(self, setup: Setup, bands: Bands, index: int, transport: Transport) -> Band:
+        """Opens one empty band of a board that is spread over several processes."""
+        raise InputError(f"A board of the {self.name} engine cannot be split over ranks; run it without mpiexec.")
 
     def open_field(self, setup: Setup, count: int) -> SoupField:
         """For a search of so many soups."""

@@ -5,8 +5,8 @@ from contextlib import ExitStack, closing
 import moderngl
 import numpy as np
 
-from gol_gpu.engines.gpu.cells.drawable import Scene
 from gol_gpu.engines.gpu.gl.device import Device
+from gol_gpu.engines.scene import Scene
 from gol_gpu.export.encoders import Picture
 from gol_gpu.model.topology import Topology
 from gol_gpu.render.camera import Camera

@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from gol_gpu.engines.gpu.cells.drawable import CellTexture
 from gol_gpu.engines.gpu.gl.contexts import open_device
+from gol_gpu.engines.scene import CellTexture
 from gol_gpu.export import framing
 from gol_gpu.export.encoders import write_png
 from gol_gpu.export.frame_spec import FrameSpec, media_format_of

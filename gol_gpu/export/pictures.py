@@ -1,7 +1,7 @@
 """Takes pictures of a simulation, on either engine."""
 
-from gol_gpu.engines.gpu.cells.drawable import Scene
 from gol_gpu.engines.gpu.gl.contexts import open_device
+from gol_gpu.engines.scene import Scene
 from gol_gpu.export.encoders import Picture
 from gol_gpu.export.offscreen import OffscreenRenderer
 from gol_gpu.model.topology import Topology

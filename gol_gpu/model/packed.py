@@ -75,6 +75,12 @@ def unpack_boards(rows: Words, width: int) -> Cells:
     return unpack_states(np.moveaxis(rows, -3, 0), width)
 
 
+def populations_of(boards: Words) -> Ints:
+    """Of (count, planes, height, words) packed boards."""
+    occupied = boards[:, 0] if boards.shape[1] == 1 else np.bitwise_or.reduce(boards, axis=1)
+    return np.asarray(np.bitwise_count(occupied).reshape(len(boards), -1).sum(axis=1, dtype=np.uint32), np.int64)
+
+
 def state_bits(states: Cells) -> Cells:
     """(planes, N): the bits of (N,) states, the lowest first."""
     planes = max(int(states.max(initial=0)).bit_length(), 1)
@@ -107,7 +113,8 @@ def any_in_rows(rows: NDArray[np.integer]) -> Flags:
     return np.asarray(words != 0).reshape(rows.shape[:-1])
 
 
-def _reading_order(x: Ints, y: Ints) -> Ints:
+def reading_order(x: Ints, y: Ints) -> Ints:
+    """The indices that sort points row by row."""
     if len(x) <= _FEW_POINTS:
         return np.lexsort((x, y))
     # numpy sorts numbers of 16 bits by radix, which is several times faster than comparing.
@@ -122,7 +129,7 @@ def _reading_order(x: Ints, y: Ints) -> Ints:
 
 def distinct_points(points: Ints) -> tuple[Ints, Ints]:
     """The distinct (x, y) of an (N, 2) array in reading order, and where each point is among them."""
-    order = _reading_order(points[:, 0], points[:, 1])
+    order = reading_order(points[:, 0], points[:, 1])
     ordered = points.take(order, axis=0)
     is_first = np.ones(len(points), bool)
     is_first[1:] = (ordered[1:, 0] != ordered[:-1, 0]) | (ordered[1:, 1] != ordered[:-1, 1])

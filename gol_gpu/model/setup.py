@@ -19,6 +19,7 @@ class Setup(NamedTuple):
     device: int | None
     memory_limit: int | None
     layering: Layering = PLAIN
+    threads: int | None = None
 
     def with_grid(self, topology: Topology, soup_size: tuple[int, int] = (0, 0)) -> "Setup":
         return self._replace(

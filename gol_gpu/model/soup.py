@@ -2,7 +2,7 @@
 
 Threefry-4x32-20 (Salmon, Moraes, Dror and Shaw, 2011) maps the counter (x // 32, y // 4), both 64 bits,
 and the key (seed, bit) to four rows of 32 fair bits. Each bit of the density takes one such
-draw. shaders/cells/random_cells.glsl computes the same.
+draw. shaders/cells/random_cells.glsl and the cpu engine compute the same.
 """
 
 from dataclasses import dataclass
@@ -15,17 +15,19 @@ from gol_gpu.model.rect import Rect
 
 DENSITY_BITS = 16
 FULL = 1 << DENSITY_BITS
-_ROWS = 4
+ROWS_PER_DRAW = 4
+ROUNDS = 20
+KEY_PARITY = 0x1BD11BDA
 _LOW = 0xFFFFFFFF
-_ROTATIONS = ((10, 26), (11, 21), (13, 27), (23, 5), (6, 20), (17, 11), (25, 10), (18, 20))
+ROTATIONS = ((10, 26), (11, 21), (13, 27), (23, 5), (6, 20), (17, 11), (25, 10), (18, 20))
 
 
 def threefry(counter: list[Words], key: tuple[int, int, int, int]) -> list[Words]:
-    schedule = (*key, 0x1BD11BDA ^ key[0] ^ key[1] ^ key[2] ^ key[3])
+    schedule = (*key, KEY_PARITY ^ key[0] ^ key[1] ^ key[2] ^ key[3])
     x = [word + np.uint32(part) for word, part in zip(counter, key, strict=True)]
-    for turn in range(20):
+    for turn in range(ROUNDS):
         partners = (1, 3) if turn % 2 == 0 else (3, 1)
-        for own, other, rotation in zip((0, 2), partners, _ROTATIONS[turn % 8], strict=True):
+        for own, other, rotation in zip((0, 2), partners, ROTATIONS[turn % 8], strict=True):
             x[own] = x[own] + x[other]
             x[other] = (x[other] << np.uint32(rotation) | x[other] >> np.uint32(32 - rotation)) ^ x[own]
         if turn % 4 == 3:
@@ -49,14 +51,14 @@ class Soup:
         return self.seed & _LOW, self.seed >> 32
 
     def cells(self, area: Rect) -> CellSet:
-        grid = area.in_units(WORD, _ROWS)
+        grid = area.in_units(WORD, ROWS_PER_DRAW)
         x = np.arange(grid.x, grid.right, dtype=np.int64)[None, :]
         y = np.arange(grid.y, grid.bottom, dtype=np.int64)[:, None]
         counter = [half.astype(np.uint32) for half in (x, x >> 32, y, y >> 32)]
-        words = np.full((grid.height, _ROWS, grid.width), _LOW if self.level == FULL else 0, np.uint32)
+        words = np.full((grid.height, ROWS_PER_DRAW, grid.width), _LOW if self.level == FULL else 0, np.uint32)
         # From the lowest bit up, a 1 takes the density halfway to full and a 0 halfway to empty.
         for bit in range(DENSITY_BITS):
             if self.level % (2 << bit):
                 draw = np.stack(threefry(counter, (*self.key, bit, 0)), axis=1)
                 words = words | draw if self.level >> bit & 1 else words & draw
-        return CellSet.from_rows(words.reshape(-1, grid.width), grid.x * WORD, grid.y * _ROWS).within(area)
+        return CellSet.from_rows(words.reshape(-1, grid.width), grid.x * WORD, grid.y * ROWS_PER_DRAW).within(area)

@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from gol_gpu.engines.gpu.cells.chores import Chore, Quads
-from gol_gpu.engines.gpu.cells.drawable import CellTexture, Drawable
 from gol_gpu.engines.gpu.cells.surface import Surface
 from gol_gpu.engines.gpu.gl.device import Device
+from gol_gpu.engines.scene import CellTexture, Drawable
 from gol_gpu.model.rect import Rect
 from gol_gpu.model.rules.colours import Palette
 

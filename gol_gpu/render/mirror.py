@@ -6,7 +6,7 @@ from typing import NamedTuple
 from gol_gpu.engines.board import Board, Ink
 from gol_gpu.engines.gpu.engine import make_board
 from gol_gpu.engines.gpu.gl.device import Device
-from gol_gpu.engines.gpu.stepping.board import GpuBoard
+from gol_gpu.engines.scene import Scene
 from gol_gpu.model.cellset import CellSet
 from gol_gpu.model.layers import PLAIN, Layering
 from gol_gpu.model.rules.rule import LIFE, Rule
@@ -27,7 +27,7 @@ class Mirror:
 
     def __init__(self, device: Device) -> None:
         self._device, self._layout = device, _OF_LIFE
-        self._board = make_board(device, LIFE, Topology(), "fragment")
+        self._board: Board | None = None  # until something is shown, since its shaders must be compiled
         self._key: object = None
 
     def showing(
@@ -36,15 +36,12 @@ class Mirror:
         cells: Callable[[], CellSet],
         layout: Layout = _OF_LIFE,
         layers: Mapping[str, Board] | None = None,
-    ) -> GpuBoard:
+    ) -> Scene:
         """Asks for the cells and the layers only if the key or the layout has changed."""
-        if layout != self._layout:
-            old, self._board = (
-                self._board,
-                make_board(self._device, layout.rule, layout.topology, "fragment", layering=layout.layering),
-            )
-            old.close()
-            self._layout, self._key = layout, None
+        if self._board is None or layout != self._layout:
+            board = make_board(self._device, layout.rule, layout.topology, "fragment", layering=layout.layering)
+            self.close()
+            self._board, self._layout, self._key = board, layout, None
         if key != self._key:
             self._key = key
             self._board.clear()
@@ -52,7 +49,9 @@ class Mirror:
             for name, layer in (layers or {}).items():
                 self._board.layers[name].clear()
                 self._board.layers[name].paint(layer.read(layout.topology.rect), Ink.LIVE)
-        return self._board
+        assert self._board.scene
+        return self._board.scene
 
     def close(self) -> None:
-        self._board.close()
+        if self._board:
+            self._board.close()

@@ -1,13 +1,12 @@
-"""Draws a board into a framebuffer, without its cells ever leaving the GPU."""
+"""Draws a board into a framebuffer, from the counts of its cells in the picture's bins."""
 
 from fractions import Fraction
 from typing import NamedTuple
 
 import moderngl
 
-from gol_gpu.engines.gpu.cells.drawable import Scene
 from gol_gpu.engines.gpu.gl.device import Device
-from gol_gpu.engines.gpu.stepping.board import GpuBoard
+from gol_gpu.engines.scene import Drawable, Scene
 from gol_gpu.model.packed import LARGEST_COUNTED_LEVEL
 from gol_gpu.model.rect import Rect
 from gol_gpu.model.topology import Topology
@@ -26,7 +25,7 @@ _FAR = 100_000  # pixels: off any screen, and still exact as a float
 class Preview(NamedTuple):
     """A stamp about to be placed."""
 
-    board: GpuBoard
+    board: Drawable
     footprint: Rect
     anchor: tuple[int, int] = (0, 0)  # the bin at which the board's origin is shown, for places beyond a GPU's reach
     cleared: tuple[Rect, ...] = ()  # where live cells die unless the stamp has them too

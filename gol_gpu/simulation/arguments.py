@@ -12,8 +12,8 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from gol_gpu.model.packed import WORD, Cells, Ints, Words, from_packbits, pack
 from gol_gpu.model.rect import PLANE, WORLD, Rect
-from gol_gpu.support.chunks import in_chunks
 from gol_gpu.support.errors import GolError, InputError, OutOfRangeError, counted, printable, quoted, roughly
+from gol_gpu.support.threads import in_chunks
 
 MAX_SEED = 2**64 - 1
 _CPU = 1  # as DLPack numbers devices

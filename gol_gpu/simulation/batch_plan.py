@@ -79,8 +79,6 @@ def plan_of(
         raise InputError(f"A batch's topology is an unshifted torus or a bounded plane, not {quoted(grid)}.")
     if max(grid.width, grid.height) > MAX_SIDE:
         raise InputError(f"A batch's boards are at most {MAX_SIDE}x{MAX_SIDE}, not {grid.size_text}.")
-    if setup.kernel == "walk":
-        raise InputError("A batch has no walk kernel: use auto, fragment or compute.")
     return Plan(setup, Shape(grid.width, grid.height, grid.kind == "torus"), BatchRules(book, each))
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from gol_gpu.engines.engine import BatchEngine, Engine
 from gol_gpu.engines.table import open_engine
 from gol_gpu.model.batch import BoardGroup, Origin, Settling, Tell, unsettled
-from gol_gpu.model.packed import Ints, Words
+from gol_gpu.model.packed import Ints, Words, populations_of
 from gol_gpu.model.setup import Setup
 from gol_gpu.simulation.batch_plan import Plan
 from gol_gpu.support.errors import InputError, OutOfMemoryError
@@ -105,9 +105,8 @@ class Store:
         return np.empty(shape, np.uint32)
 
     def populations(self) -> Ints:
-        if (rows := self._last_read) is not None:
-            occupied = rows[:, 0] if rows.shape[1] == 1 else np.bitwise_or.reduce(rows, axis=1)
-            return np.asarray(np.bitwise_count(occupied).reshape(len(rows), -1).sum(axis=1, dtype=np.uint32), np.int64)
+        if self._last_read is not None:
+            return populations_of(self._last_read)
         return np.concatenate([group.populations() for _, group in self._visit()])
 
     def read(self, boards: Ints | None = None) -> Words:

@@ -48,8 +48,11 @@ def carry_layers(layers: LayerParts, target: Simulation, offset: tuple[int, int]
 def rebuild(simulation: Simulation, setup: Setup) -> None:
     """Keeps the cells, food and ages, under another rule or with other layers. After an error, nothing has changed."""
 
-    def layout_of(setup: Setup) -> object:
+    def layout_of(each: Simulation) -> object:
+        setup = each.setup
         return (
+            each.engine.name,
+            each.board.reach,
             setup.rule.states,
             setup.layering.radius_with(setup.rule),
             needs_sums(transition_of(setup.rule)),
@@ -57,7 +60,7 @@ def rebuild(simulation: Simulation, setup: Setup) -> None:
         )
 
     with closing(Simulation(setup)) as rebuilt:
-        if layout_of(setup) == layout_of(simulation.setup):
+        if layout_of(rebuilt) == layout_of(simulation):
             with closing(simulation.board.snapshot()) as snapshot:
                 rebuilt.restore(snapshot)
         else:

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from gol_gpu.engines.table import DEFAULT_ENGINE, ENGINES
+from gol_gpu.engines.table import AUTO, ENGINES, GPU
 from gol_gpu.model.cellset import CellSet
 from gol_gpu.model.layers import PLAIN, Layering
 from gol_gpu.model.rect import Rect
@@ -14,9 +14,10 @@ from gol_gpu.model.setup import Setup, soup_area_of
 from gol_gpu.model.topology import KINDS, MAX_SIDE, Topology
 from gol_gpu.simulation.arguments import one_of, whole_number
 from gol_gpu.support.errors import InputError
+from gol_gpu.support.threads import MOST_THREADS
 
 _RULE_FILE = re.compile(r"(?P<path>.*\.rule)(?::(?P<grid>[^:]*))?", re.IGNORECASE)
-KERNELS = ("auto", "fragment", "compute", "walk")
+KERNELS = ("auto", "fragment", "compute")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,9 +28,10 @@ class Options:
     height: int | None = None
     rule: Rule | str | None = None
     topology: str | None = None
-    engine: str = DEFAULT_ENGINE
+    engine: str | None = None
     kernel: str = "auto"
     device: int | None = None
+    threads: int | None = None
     memory_limit: int | None = None
     food: Any = None
     food_seed: int | None = None
@@ -37,6 +39,17 @@ class Options:
     expire: int | None = None
     inactive_after: int | None = None
     marks: bool = False
+
+    @classmethod
+    def running_like(cls, setup: Setup) -> "Options":
+        """For another board on the same engine, within the same limits."""
+        return cls(
+            engine=setup.engine,
+            kernel=setup.kernel,
+            device=setup.device,
+            threads=setup.threads,
+            memory_limit=setup.memory_limit,
+        )
 
     @property
     def keeps_marks(self) -> bool:
@@ -70,7 +83,9 @@ class Options:
         else:
             topology = Topology.of(kind, width, height)
 
-        engine, kernel = one_of("engine", self.engine, [*ENGINES]), one_of("kernel", self.kernel, KERNELS)
+        kernel = one_of("kernel", self.kernel, KERNELS)
+        default_engine = AUTO if kernel == "auto" and self.device is None else GPU
+        engine = default_engine if self.engine is None else one_of("engine", self.engine, [*ENGINES])
         setup = Setup(
             without_grid(rule),
             topology,
@@ -80,6 +95,7 @@ class Options:
             None if self.device is None else whole_number("The device", self.device, 0),
             None if self.memory_limit is None else whole_number("The memory limit", self.memory_limit, 1),
             self._layering(own_layering.following(own_rule, rule)),
+            None if self.threads is None else whole_number("The number of threads", self.threads, 1, MOST_THREADS),
         )
         setup = setup if self.food is None else setup.with_food()
         setup.layering.check(setup.rule, topology)

@@ -3,16 +3,14 @@
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
-from pathlib import Path
 
+from gol_gpu.support import cgroups
 from gol_gpu.support.errors import OutOfMemoryError, roughly
 
 # Asking the system costs more than small work does.
 ALWAYS_AVAILABLE = 32 << 20
-_CGROUP = Path("/sys/fs/cgroup")
-_OWN_CGROUPS = Path("/proc/self/cgroup")
-_CGROUP_FILES = {  # by controller: none in version 2
-    "": ("memory.max", "memory.current", "inactive_file"),
+_CGROUP_FILES = {  # by controller
+    cgroups.VERSION_2: ("memory.max", "memory.current", "inactive_file"),
     "memory": ("memory.limit_in_bytes", "memory.usage_in_bytes", "total_inactive_file"),
 }
 _budget: ContextVar[int | None] = ContextVar("budget", default=None)
@@ -25,26 +23,17 @@ def free_host_bytes() -> int:
 
 
 def _free_in_container() -> int:
-    """A container or a Slurm job sees the whole machine's memory, but is killed at the limit of any of its cgroups."""
+    """The process is killed at the limit of any of its control groups."""
     free = 1 << 62
-    for folder, (limit, usage, cache) in _memory_cgroups():
+    folders = (
+        (folder, names) for controller, names in _CGROUP_FILES.items() for folder in cgroups.folders_of(controller)
+    )
+    for folder, (limit, usage, cache) in folders:
         with suppress(OSError, ValueError, KeyError):  # also where the limit is "max"
             most = int((folder / limit).read_text())
             stats = dict(line.split() for line in (folder / "memory.stat").read_text().splitlines())
             free = min(free, most - int((folder / usage).read_text()) + int(stats[cache]))
     return free
-
-
-def _memory_cgroups() -> Iterator[tuple[Path, tuple[str, str, str]]]:
-    """This process's and all above them, each with the names of its figures."""
-    own = {"": "/", "memory": "/"}
-    with suppress(OSError, ValueError):
-        for line in _OWN_CGROUPS.read_text().splitlines():
-            _, controllers, path = line.split(":", 2)
-            own |= {name: path for name in controllers.split(",") if name in own}
-    for controller, names in _CGROUP_FILES.items():
-        group = Path(own[controller].lstrip("/"))
-        yield from ((_CGROUP / controller / part, names) for part in (group, *group.parents))
 
 
 def describe_bytes(count: float) -> str:

@@ -6,8 +6,8 @@ from contextlib import ExitStack
 import moderngl
 import numpy as np
 
-from gol_gpu.engines.gpu.cells.drawable import Scene
 from gol_gpu.engines.gpu.gl.device import Device
+from gol_gpu.engines.scene import Scene
 from gol_gpu.export.animation import write_png
 from gol_gpu.export.pictures import scene_of
 from gol_gpu.model.cellset import CellSet

@@ -12,9 +12,7 @@ Sums row_sums(uvec4 left, uvec4 cells, uvec4 right) {
 }
 
 Edge top_row(Sums s)    { return Edge(s.ones.x, s.twos.x); }
-Edge third_row(Sums s)  { return Edge(s.ones.z, s.twos.z); }
 Edge bottom_row(Sums s) { return Edge(s.ones.w, s.twos.w); }
-Sums lowered(Edge top, Sums s) { return Sums(uvec4(top.x, s.ones.xyz), uvec4(top.y, s.twos.xyz)); }
 Edge row_of(Sums s, int row) { return Edge(pick_row(s.ones, row), pick_row(s.twos, row)); }
 Sums with_row(Sums s, int row, Edge e) { return Sums(put_row(s.ones, row, e.x), put_row(s.twos, row, e.y)); }
 

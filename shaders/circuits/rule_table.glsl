@@ -9,11 +9,7 @@ Sums row_sums(uvec4 left, uvec4 cells, uvec4 right) {
 }
 
 Edge top_row(Sums s)    { return Edge(s.left.x, s.cells.x, s.right.x); }
-Edge third_row(Sums s)  { return Edge(s.left.z, s.cells.z, s.right.z); }
 Edge bottom_row(Sums s) { return Edge(s.left.w, s.cells.w, s.right.w); }
-Sums lowered(Edge top, Sums s) {
-    return Sums(uvec4(top.x, s.left.xyz), uvec4(top.y, s.cells.xyz), uvec4(top.z, s.right.xyz));
-}
 Edge row_of(Sums s, int row) { return Edge(pick_row(s.left, row), pick_row(s.cells, row), pick_row(s.right, row)); }
 Sums with_row(Sums s, int row, Edge e) {
     return Sums(put_row(s.left, row, e.x), put_row(s.cells, row, e.y), put_row(s.right, row, e.z));

@@ -2,13 +2,12 @@
 
 // Three texels an entry, ENTRIES_PER_ROW to a row: the places of a tile's 3 x 3 block, row by row.
 uniform usampler2D neighbours;
-flat in int entry_at_left;
+flat in int entry;
 
 // `at` is the texel within its tile. `beside` is its tile's row of the block, `other` the nearer other row.
 void find_neighbours(out ivec2 at, out uvec3 beside, out uvec3 other) {
     ivec2 texel = ivec2(gl_FragCoord.xy);
     at = texel & (TILE - 1);
-    int entry = entry_at_left + (texel.x >> 2);
     ivec2 row = ivec2(3 * (entry & (ENTRIES_PER_ROW - 1)), uint(entry) / uint(ENTRIES_PER_ROW));
     beside = fetch(neighbours, row + ivec2(1, 0)).xyz;
     other = fetch(neighbours, row + ivec2(at.y < TILE.y / 2 ? 0 : 2, 0)).xyz;

@@ -1,8 +1,6 @@
 // History's marks, laid over a rule of two states. The lowest bit of a state says whether the cell is alive:
 //
 //     0 off   1 on   2 has been on   3 marked on   4 marked off   5 on since the start   6 wall
-//
-// Only walls act on the live cells, and they never change. So the other marks need be worked out only once a pass.
 
 // The cells that a row of walls touches: in the row above it, in its own, and in the row below.
 struct Touched { uvec4 above, level, below; };
@@ -16,7 +14,7 @@ Touched touched_by(uvec4 left, uvec4 walls, uvec4 right) {
 // A wall is never born, and a live cell beside one dies.
 uvec4 spared_by_walls(uvec4 alive, uvec4 walls, uvec4 touched) { return ~(walls | (alive & touched)); }
 
-// `changed` are the cells that were born or died at any time since `start`.
+// `changed` are the cells that were born or died in this generation.
 States with_marks(States start, uvec4 alive, uvec4 changed) {
     uvec4 ones = start.bits[0], twos = start.bits[1], fours = start.bits[2];
     uvec4 walls = twos & fours, marked = (ones & twos) | (fours & ~twos);

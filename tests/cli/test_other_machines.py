@@ -12,7 +12,7 @@ from packaging.requirements import Requirement
 from gol_gpu import DeviceError
 from gol_gpu.engines.gpu.gl import contexts, remedies
 from gol_gpu.engines.gpu.gl import device as devices
-from gol_gpu.support import memory
+from gol_gpu.support import cgroups, memory
 from gol_gpu.viewer.window import window
 
 ROOT = Path(__file__).parents[2]
@@ -76,8 +76,8 @@ def test_a_limit_on_a_parent_cgroup_is_seen(tmp_path, monkeypatch, line, top, fi
         folder.mkdir(parents=True)
         for name, text in ((limit, most), (usage, 2 << 20), ("memory.stat", f"{cache} 4096")):
             (folder / name).write_text(f"{text}\n")
-    monkeypatch.setattr(memory, "_CGROUP", tmp_path)
-    monkeypatch.setattr(memory, "_OWN_CGROUPS", tmp_path / "own")
+    monkeypatch.setattr(cgroups, "_ROOT", tmp_path)
+    monkeypatch.setattr(cgroups, "_OWN_GROUPS", tmp_path / "own")
     assert memory.free_host_bytes() == (1 << 20) + 4096
 
 

@@ -16,7 +16,7 @@ from gol_gpu.analysis.search.findings import Findings
 from gol_gpu.analysis.search.growth import GrowthWatch
 from gol_gpu.analysis.search.plan import LONGEST_LIFE, MOST_CELLS, ROUND, SearchPlan
 from gol_gpu.analysis.search.ships import CLEARANCE, SPACING, Flights, ShipBook
-from gol_gpu.engines.table import open_engine
+from gol_gpu.engines.table import GPU, open_engine
 from gol_gpu.model.packed import Flags, Ints, Words, pack, unpack
 from gol_gpu.model.shelves import UNIT, Shelves
 
@@ -46,7 +46,7 @@ class Work(NamedTuple):
 
 class Searcher:
     def __init__(self, plan: SearchPlan) -> None:
-        self._plan, self._engine = plan, open_engine(plan.setup)
+        self._plan, self._engine = plan, open_engine(plan.setup._replace(engine=GPU))
         self._field = self._engine.open_field(plan.setup, plan.soup_count)
         self.description = f"{self._engine.device_name}, {self._field.kernel_name} kernel"
         self._ships, self._growth = ShipBook(plan.setup.rule), GrowthWatch()

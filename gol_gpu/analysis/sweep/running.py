@@ -32,5 +32,7 @@ def pieces_of(sweep: Sweep) -> list[range]:
     return [range(first, min(first + size, sweep.boards)) for first in range(0, sweep.boards, size)]
 
 
-def device_name(sweep: Sweep) -> str:
-    return open_engine(sweep.setup).device_name
+def names_of(sweep: Sweep) -> dict[str, str]:
+    """The engine and the device that run it, as its report has them."""
+    engine = open_engine(sweep.setup)
+    return {"engine": engine.name, "device": engine.device_name}

@@ -7,8 +7,8 @@ from gol_gpu.bench.cases import Row
 from gol_gpu.bench.figures import Figure
 from gol_gpu.bench.verify import WrongCellsError
 from gol_gpu.bench.workbench import Workbench
-from gol_gpu.engines.gpu.tuning.board_kinds import kind_of
-from gol_gpu.engines.gpu.tuning.choice import verdict_for
+from gol_gpu.engines.gpu.checks.board_kinds import kind_of
+from gol_gpu.engines.gpu.checks.choice import verdict_for
 
 _ROUNDS = 5
 

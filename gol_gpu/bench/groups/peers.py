@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from gol_gpu.bench.cases import Case, GollyCase, Row, ratio
 from gol_gpu.bench.workbench import SIDE, Workbench
-from gol_gpu.engines.gpu.tuning.choice import kernels_of
+from gol_gpu.engines.gpu.checks.choice import kernels_of
 
 AUTO = "auto kernel"
 INFINITE = {"topology": "infinite"}

@@ -7,7 +7,7 @@ from gol_gpu.bench.cases import PROBE_GENERATIONS, Row
 from gol_gpu.bench.figures import Missing
 from gol_gpu.bench.groups.peers import AUTO, FAMILIES
 from gol_gpu.bench.workbench import Workbench
-from gol_gpu.engines.gpu.tuning.choice import kernels_of
+from gol_gpu.engines.gpu.checks.choice import kernels_of
 from gol_gpu.model.topology import KINDS
 
 _SMALLEST, _LARGEST = 256, 1 << 20

@@ -1,1 +1,1 @@
-"""The engine that moves a board between the GPU and HashLife, by their measured speeds."""
+"""The engine that picks the shaders or the processor, and moves a board between that and HashLife by their speeds."""

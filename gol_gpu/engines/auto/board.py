@@ -1,4 +1,4 @@
-"""The infinite plane, on whichever of two boards is faster. The other one is empty."""
+"""The infinite plane, on the board of a direct engine or on HashLife's, whichever is faster. The other is empty."""
 
 import time
 import warnings
@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 from gol_gpu.engines.auto.race import Race
 from gol_gpu.engines.board import Board, Ink, Snapshot, Survey, Tally
-from gol_gpu.engines.gpu.cells.drawable import Scene
-from gol_gpu.engines.gpu.cells.layout import TILE, TILE_BYTES
 from gol_gpu.engines.hashlife.board import HashLifeBoard
 from gol_gpu.engines.hashlife.machine_code import LOADER
+from gol_gpu.engines.scene import Scene
+from gol_gpu.formats.common.cost import SQUARE
 from gol_gpu.model.cellset import CellSet
 from gol_gpu.model.packed import Cells
 from gol_gpu.model.pattern import PatternData
@@ -30,7 +30,6 @@ _LONGEST_MOVE = 8  # in the caller's slices, unless the job is hopeless
 _BUSY = 0.3  # of its slice. An engine that needs less is keeping up, and is left alone.
 _KEPT_STORE_BYTES = 128 << 20  # what HashLife has learnt gives its next trial a running start
 _REGULAR = 8  # blocks for each distinct one
-_PREPARED_GENERATIONS = 30_000  # a job that looks longer may not stay on the GPU, and need not wait for its tuning
 
 
 class AutoSnapshot(NamedTuple):
@@ -44,9 +43,9 @@ class AutoSnapshot(NamedTuple):
 class AutoBoard(Board):
     reach = PLANE
 
-    def __init__(self, gpu: Board, hashlife: HashLifeBoard, require_gpu_room: Callable[[CellSet], None]) -> None:
-        self._gpu, self._hashlife, self._require_gpu_room = gpu, hashlife, require_gpu_room
-        self._board, self._race = gpu, Race()
+    def __init__(self, direct: Board, hashlife: HashLifeBoard, require_direct_room: Callable[[CellSet], None]) -> None:
+        self._direct, self._hashlife, self._require_direct_room = direct, hashlife, require_direct_room
+        self._board, self._race = direct, Race()
         self._is_only_choice = False  # the other board has no room
         self._may_compile = True  # until that has failed
 
@@ -107,11 +106,11 @@ class AutoBoard(Board):
             warnings.warn(f"{error} The {self.engine_name} engine goes on alone.", GolWarning, stacklevel=2)
 
     def _moving_seconds(self) -> float:
-        size = self._gpu.held_bytes
+        size = self._direct.held_bytes
         if self._board is self._hashlife:
             tree = self._hashlife.universe.tree
-            tiles = count_occupied(tree, min(TILE.bit_length(), tree.level) - 1)
-            size = min(tiles, 1 << 60) * TILE_BYTES
+            squares = count_occupied(tree, min(SQUARE.bit_length(), tree.level) - 1)
+            size = min(squares, 1 << 60) * SQUARE**2 // 8
         return _LEAST_MOVING_SECONDS + size / _MOVED_BYTES_PER_SECOND
 
     def _try_moving(self) -> bool:
@@ -122,11 +121,11 @@ class AutoBoard(Board):
 
     def _move(self) -> None:
         """To the other board. If that has no room, nothing changes."""
-        old, new = self._board, self._hashlife if self._board is self._gpu else self._gpu
+        old, new = self._board, self._hashlife if self._board is self._direct else self._direct
         cells = old.read(PLANE)
         old.require_intact()
-        if new is self._gpu:
-            self._require_gpu_room(cells)
+        if new is self._direct:
+            self._require_direct_room(cells)
         try:
             new.paint(cells, Ink.LIVE)
         except GolError:
@@ -138,7 +137,7 @@ class AutoBoard(Board):
         if board is not self._board:
             self._board.clear()
             self._board = board
-            if board is self._gpu and self._hashlife.universe.store_bytes > _KEPT_STORE_BYTES:
+            if board is self._direct and self._hashlife.universe.store_bytes > _KEPT_STORE_BYTES:
                 self._hashlife.universe.release()
 
     def _start_anew_on(self, board: Board) -> None:
@@ -148,22 +147,22 @@ class AutoBoard(Board):
     # What may change the board
 
     def paint(self, cells: CellSet, ink: Ink) -> None:
-        if self._board is self._gpu and isinstance(cells, TreeCells) and not self._suits_gpu(cells):
+        if self._board is self._direct and isinstance(cells, TreeCells) and not self._suits_direct(cells):
             self._move()
             self._start_anew_on(self._hashlife)
         self._board.paint(cells, ink)
 
-    def _suits_gpu(self, cells: TreeCells) -> bool:
+    def _suits_direct(self, cells: TreeCells) -> bool:
         if cells.block_count > _REGULAR * cells.table.all_blocks.shape[1]:
             return False
         with suppress(OutOfMemoryError, InputError):
-            self._require_gpu_room(cells)
+            self._require_direct_room(cells)
             return True
         return False
 
     def fill(self, area: Rect, soup: Soup) -> None:
-        self._gpu.fill(area, soup)
-        self._start_anew_on(self._gpu)
+        self._direct.fill(area, soup)
+        self._start_anew_on(self._direct)
 
     def overwrite(self, area: Rect, soup: Soup) -> None:
         if self._board is self._hashlife or WORLD.covers(area):
@@ -171,11 +170,11 @@ class AutoBoard(Board):
         elif soup.level:
             self._hashlife.overwrite(area, soup)  # which refuses
         elif near := area.overlap(WORLD):
-            self._gpu.overwrite(near, soup)
+            self._direct.overwrite(near, soup)
 
     def clear(self) -> None:
-        self._gpu.clear()
-        self._start_anew_on(self._gpu)
+        self._direct.clear()
+        self._start_anew_on(self._direct)
 
     def snapshot(self, recycled: AutoSnapshot | None = None) -> AutoSnapshot:
         is_tree = self._board is self._hashlife
@@ -185,7 +184,7 @@ class AutoBoard(Board):
         return AutoSnapshot(is_tree, self._board.snapshot(recycled and recycled.own))
 
     def restore(self, snapshot: AutoSnapshot) -> None:
-        board = self._hashlife if snapshot.is_tree else self._gpu
+        board = self._hashlife if snapshot.is_tree else self._direct
         board.restore(snapshot.own)
         if board is not self._board:
             self._start_anew_on(board)
@@ -224,8 +223,8 @@ class AutoBoard(Board):
         self._board.require_intact()
 
     def prepare(self, generations: int) -> None:
-        if self._board is self._gpu:
-            self._gpu.prepare(min(generations, _PREPARED_GENERATIONS))
+        if self._board is self._direct:
+            self._direct.prepare(generations)
 
     def wait(self) -> None:
         self._board.wait()
@@ -252,5 +251,5 @@ class AutoBoard(Board):
         return self._board.tally()
 
     def close(self) -> None:
-        self._gpu.close()
+        self._direct.close()
         self._hashlife.close()

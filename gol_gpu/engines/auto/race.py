@@ -19,7 +19,7 @@ _MOST_COUNTED = 1 << 900  # generations: within a float
 
 @dataclass
 class _Speed:
-    """Of an engine's last quarter or so. A GPU gets faster as a soup cools, and HashLife moves in leaps."""
+    """Of an engine's last quarter or so. One gets faster as a soup cools, and HashLife moves in leaps."""
 
     generations: float = 0
     seconds: float = 0

@@ -1,21 +1,21 @@
 """Which kind of board serves a topology."""
 
+from gol_gpu.engines.board import Board
 from gol_gpu.engines.gpu.bounded.board import BoundedBoard
 from gol_gpu.engines.gpu.bounded.layered import LayeredBoard
-from gol_gpu.engines.gpu.bounded.tube import TubeBoard
 from gol_gpu.engines.gpu.infinite.board import InfiniteBoard
-from gol_gpu.engines.gpu.stepping.board import GpuBoard
 from gol_gpu.engines.gpu.stepping.kernel_choice import KernelChoice
+from gol_gpu.engines.tube import TubeBoard
 from gol_gpu.model.rules.rule import transition_of
 from gol_gpu.model.rules.transition import needs_sums
 from gol_gpu.model.topology import Topology
 
 
-def board_for(choice: KernelChoice, topology: Topology, memory_limit: int | None) -> GpuBoard:
+def board_for(choice: KernelChoice, topology: Topology, memory_limit: int | None) -> Board:
     if choice.layering.layers:
         return LayeredBoard(choice, topology, memory_limit)
     if topology.kind == "infinite" and not needs_sums(transition_of(choice.rule)):
         return InfiniteBoard(choice, memory_limit)
     if topology.is_bounded:
         return BoundedBoard(choice, topology, memory_limit)
-    return TubeBoard(choice, topology, memory_limit)
+    return TubeBoard(choice.rule, topology, lambda part, origin: BoundedBoard(choice, part, memory_limit, origin))

@@ -1,18 +1,21 @@
 """The GPU's row in the table of engines."""
 
+from gol_gpu.engines.band import Band, Transport
 from gol_gpu.engines.board import Board
 from gol_gpu.engines.engine import BatchEngine, BatchSizes, Engine, SoupField
 from gol_gpu.engines.gpu.batch.group import GpuBoardGroup
 from gol_gpu.engines.gpu.batch.program import BatchProgram
 from gol_gpu.engines.gpu.boards import board_for
+from gol_gpu.engines.gpu.bounded.band import BandBoard
 from gol_gpu.engines.gpu.cells.layout import TILE_BYTES
+from gol_gpu.engines.gpu.checks.choice import CheckedChoice, batch_kernel
 from gol_gpu.engines.gpu.field import GpuSoupField
 from gol_gpu.engines.gpu.gl.contexts import open_device
 from gol_gpu.engines.gpu.gl.device import Device
 from gol_gpu.engines.gpu.infinite.atlas import require_textures_for
 from gol_gpu.engines.gpu.stepping.board import GpuBoard
-from gol_gpu.engines.gpu.tuning.choice import TunedChoice, batch_kernel
 from gol_gpu.formats.common.cost import Cost
+from gol_gpu.model.bands import Bands
 from gol_gpu.model.batch import BoardGroup, Origin, Shape
 from gol_gpu.model.batch_rules import BatchRules
 from gol_gpu.model.layers import PLAIN, Layering
@@ -31,10 +34,8 @@ def make_board(
     kernel: str = "auto",
     memory_limit: int | None = None,
     layering: Layering = PLAIN,
-) -> GpuBoard:
-    # A tube or a strip counts as a square.
-    cells = (topology.width or topology.height) * (topology.height or topology.width)
-    return board_for(TunedChoice(device, rule, kernel, layering, topology, cells or None), topology, memory_limit)
+) -> Board:
+    return board_for(CheckedChoice(device, rule, kernel, layering, topology), topology, memory_limit)
 
 
 class _Batches(BatchEngine):
@@ -50,18 +51,26 @@ class _Batches(BatchEngine):
         return batch_kernel(self._device, asked, shape, rules)
 
     def open_group(self, kernel: str, shape: Shape, rules: BatchRules, origin: Origin, generation: int) -> BoardGroup:
-        program = BatchProgram.of(self._device, rules, shape)
+        program = BatchProgram.of(rules, shape)
         return GpuBoardGroup.of(self._device, kernel, shape, program, origin, generation)
 
 
 class GpuEngine(Engine):
-    def __init__(self, device: int | None) -> None:
-        self._device = open_device(device)
+    name = GpuBoard.engine_name
+    uses_opengl = True
+
+    def __init__(self, setup: Setup) -> None:
+        self._device = open_device(setup.device)
+        self.uses_host_memory = self._device.is_software
         self.device_name, self.batches = self._device.name, _Batches(self._device)
         self.label = "Software rendering (no GPU)" if self._device.is_software else self._device.renderer
 
     def open_board(self, setup: Setup) -> Board:
         return make_board(self._device, setup.rule, setup.topology, setup.kernel, setup.memory_limit, setup.layering)
+
+    def open_band(self, setup: Setup, bands: Bands, index: int, transport: Transport) -> Band:
+        choice = CheckedChoice(self._device, setup.rule, setup.kernel, setup.layering, setup.topology)
+        return BandBoard(choice, bands, index, transport, setup.memory_limit)
 
     def open_field(self, setup: Setup, count: int) -> SoupField:
         return GpuSoupField(self._device, setup, count)
@@ -87,4 +96,4 @@ class GpuEngine(Engine):
             super().require_room_for_pattern(setup, cost)
 
     def soup_side(self, setup: Setup) -> int:
-        return self._device.profile.soup_side
+        return 2048 if self._device.is_software else 8192

@@ -11,8 +11,8 @@ from gol_gpu.engines.gpu.cells.chores import Chore
 from gol_gpu.engines.gpu.cells.layout import TEXEL_BYTES, TEXEL_HEIGHT, TEXEL_WIDTH, rows_from_texels
 from gol_gpu.engines.gpu.cells.planes import Planes
 from gol_gpu.engines.gpu.cells.surface import Surface
+from gol_gpu.engines.gpu.checks.choice import CheckedChoice
 from gol_gpu.engines.gpu.gl.device import Device
-from gol_gpu.engines.gpu.tuning.choice import TunedChoice
 from gol_gpu.model.catagolue import SIDE
 from gol_gpu.model.layers import PLAIN
 from gol_gpu.model.packed import Flags, Ints, Words
@@ -23,7 +23,6 @@ from gol_gpu.model.topology import Topology
 
 _TEXEL_CELLS = TEXEL_WIDTH * TEXEL_HEIGHT
 _LEAST_CELLS, _CELLS_PER_SOUP = 1 << 24, 1 << 15
-_UPDATES_PER_SOUP = 50_000_000
 _TALLEST = 16_376  # texels: rows of cells must fit in 16 bits
 _SOUP_TEXELS = SIDE // TEXEL_HEIGHT
 _NURSERY_TEXELS = 8 * _SOUP_TEXELS  # the rows below the slots, where new soups arrive
@@ -44,8 +43,7 @@ class GpuSoupField(SoupField):
         device.require_memory(4 * size[0] * size[1] * TEXEL_BYTES, "A search")
 
         torus = Topology.of("torus", width * TEXEL_WIDTH, height * TEXEL_HEIGHT)
-        self._choice = TunedChoice(device, setup.rule, setup.kernel, PLAIN, torus, cells)
-        self._choice.expect(count * _UPDATES_PER_SOUP)
+        self._choice = CheckedChoice(device, setup.rule, setup.kernel, PLAIN, torus)
         self._choice.vet()
         self.kernel_name = self._choice.name
         self._kernel = DENSE_KERNELS[self.kernel_name](device, setup.rule, False)

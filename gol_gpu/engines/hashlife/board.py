@@ -8,6 +8,7 @@ from gol_gpu.engines.board import Board, Ink, Survey, Tally, next_version
 from gol_gpu.engines.hashlife.circuit import leaf_rule
 from gol_gpu.engines.hashlife.machine_code import LOADER
 from gol_gpu.engines.hashlife.universe import Pin, Universe
+from gol_gpu.engines.scene import CellTexture
 from gol_gpu.formats import checkpoint
 from gol_gpu.formats.common.atomic import atomic_write
 from gol_gpu.model.cellset import BLOCK, BYTES_PER_BLOCK, CellSet
@@ -44,7 +45,7 @@ class HashLifeBoard(Board):
     def scene(self) -> "HashLifeBoard":
         return self
 
-    def cell_textures(self, area: Rect) -> list:  # type: ignore[type-arg]
+    def cell_textures(self, area: Rect) -> list[CellTexture]:
         return []
 
     def counts(self, bins: Rect, level: int, palette: Palette) -> Counts:

@@ -2,17 +2,14 @@
 
 from gol_gpu.engines.engine import Engine
 from gol_gpu.engines.hashlife.board import HashLifeBoard
-from gol_gpu.engines.hashlife.machine_code import require_installed
 from gol_gpu.model.cellset import CellSet
 from gol_gpu.model.setup import Setup
 
 
 class HashLifeEngine(Engine):
+    name = HashLifeBoard.engine_name
     device_name = HashLifeBoard.device_name
     label = "HashLife"
-
-    def __init__(self, device: int | None) -> None:
-        require_installed()
 
     def open_board(self, setup: Setup) -> HashLifeBoard:
         return HashLifeBoard(setup.rule, setup.memory_limit)

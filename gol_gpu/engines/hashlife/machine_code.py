@@ -7,7 +7,6 @@ meanwhile, and later runs need only LLVM's linker, which loads in a tenth of the
 import ctypes
 import functools
 import hashlib
-import importlib.util
 import logging
 import os
 import subprocess
@@ -18,8 +17,8 @@ import zlib
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
 
+from gol_gpu.engines.processor import host_processor
 from gol_gpu.formats.common.atomic import atomic_write, try_folder_of
 from gol_gpu.support.errors import DeviceError, InputError
 from gol_gpu.support.user_folders import cache_folder
@@ -34,7 +33,7 @@ class Routines:
     def __init__(self, object_code: bytes) -> None:
         from llvmlite import binding as llvm
 
-        self._linker = llvm.create_mcjit_compiler(llvm.parse_assembly(""), target_machine())
+        self._linker = llvm.create_mcjit_compiler(llvm.parse_assembly(""), host_processor().target_machine())
         self._linker.add_object_file(llvm.ObjectFileRef.from_data(object_code))
         self._linker.finalize_object()
         self.intern_all = self._routine("intern_all", 5)
@@ -55,36 +54,8 @@ def symbol_of(name: str) -> str:
     return f"gol_gpu_{name}"
 
 
-def _processor() -> tuple[str, str, str]:
-    from llvmlite import binding as llvm
-
-    features = ""
-    with suppress(RuntimeError):  # LLVM cannot list them on every system
-        features = llvm.get_host_cpu_features().flatten()
-    return llvm.get_process_triple(), llvm.get_host_cpu_name(), features
-
-
-def target_machine() -> Any:
-    from llvmlite import binding as llvm
-
-    llvm.initialize_native_target()
-    llvm.initialize_native_asmprinter()
-    triple, name, features = _processor()
-    return llvm.Target.from_triple(triple).create_target_machine(name, features, opt=3, jit=True)
-
-
 def save(path: Path, object_code: bytes) -> None:
     atomic_write(path, [zlib.compress(object_code)])  # for the checksum: damaged code must never run
-
-
-@functools.cache
-def is_installed() -> bool:
-    return importlib.util.find_spec("numba") is not None
-
-
-def require_installed() -> None:
-    if not is_installed():
-        raise DeviceError("HashLife needs numba, which is not installed; it has no wheel for some systems.")
 
 
 class Loader:
@@ -102,19 +73,20 @@ class Loader:
 
         files = _FOLDER / "layout.py", *sorted(_FOLDER.glob("native/*.py"))
         sources = [path.read_bytes() for path in files]
-        key = hashlib.sha256(repr((sources, llvmlite.__version__, _processor())).encode()).hexdigest()[:16]
+        key = hashlib.sha256(
+            repr((sources, llvmlite.__version__, sys.platform, host_processor())).encode()
+        ).hexdigest()[:16]
         return cache_folder() / f"hashlife-{key}.bin"
 
     def find(self) -> Routines | None:
         """Compiles nothing."""
-        if self.routines is None and is_installed():
+        if self.routines is None:
             with suppress(OSError, zlib.error):
                 self.routines = Routines(zlib.decompress(self.path.read_bytes()))
         return self.routines
 
     def wait(self, seconds: float | None) -> Routines | None:
         """Starts the compiler if need be. Raises a `DeviceError` if there will never be any routines."""
-        require_installed()
         if self.routines or (self._compiler is None and self.find()):
             return self.routines
         if self._compiler is None:

@@ -34,6 +34,7 @@ class _Batches(BatchEngine):
 
 
 class ReferenceEngine(Engine):
+    name = ReferenceBoard.engine_name
     device_name = ReferenceBoard.device_name
     label = "numpy engine"
     batches = _Batches()

@@ -69,7 +69,7 @@ class Analysis:
             pattern = PatternData(whole, simulation.rule)
         _require_listable(pattern.cells)
         self.forget_identity()
-        options = Options(engine=simulation.setup.engine, memory_limit=simulation.setup.memory_limit)
+        options = Options.running_like(simulation.setup)
         timely = replace(pattern, generation=simulation.generation)  # some rules alternate
         self.identifying = Worker(partial(identity_of, timely, DEFAULT_LIMIT, options))
         self._identified = self._selection.area, simulation.revision

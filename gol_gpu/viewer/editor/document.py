@@ -35,9 +35,7 @@ _SECONDS_TO_ARRIVE = 5
 
 def options_for_opening(setup: Setup) -> Options:
     """A pattern brings its own rule and grid, and runs on what the last board ran on."""
-    return Options(
-        engine=setup.engine, kernel=setup.kernel, device=setup.device, memory_limit=setup.memory_limit, marks=True
-    )
+    return replace(Options.running_like(setup), marks=True)
 
 
 def name_from(path: Path) -> str:

@@ -11,7 +11,6 @@ from pathlib import Path
 from typing import Any
 
 from gol_gpu.engines.gpu.gl import contexts
-from gol_gpu.engines.gpu.gl.affinity import driver_threads
 from gol_gpu.engines.gpu.gl.remedies import install_advice
 from gol_gpu.support.errors import DeviceError
 from gol_gpu.support.interrupts import signals_held
@@ -77,11 +76,11 @@ class Window:
         import glfw
         from moderngl_window.context.glfw.window import Window as GlfwWindow
 
-        self._glfw, threads = glfw, driver_threads()
+        self._glfw = glfw
         self._window: Any = GlfwWindow(title="gol-gpu", size=SIZE, gl_version=(3, 3), vsync=True, samples=0)
         self._window.exit_key = self._window.fullscreen_key = None
         self._handle = self._window._window
-        self.device = contexts.adopt_window(self._window.ctx, threads)
+        self.device = contexts.adopt_window(self._window.ctx)
         self.clipboard = _SystemClipboard(glfw)
         self.events: deque[Event] = deque()
         self._has_moved = False

@@ -4,15 +4,15 @@ import json
 import shutil
 
 import pytest
+from gol_gpu.engines.gpu.checks.board_kinds import kind_of
 from helpers import board_of
 
 from gol_gpu import DeviceError, Life
 from gol_gpu.engines.gpu.bounded import kernels as dense_kernels
-from gol_gpu.engines.gpu.tuning import cache as kernel_cache
-from gol_gpu.engines.gpu.tuning import choice
-from gol_gpu.engines.gpu.tuning import trial as kernel_trial
-from gol_gpu.engines.gpu.tuning.board_kinds import kind_of
-from gol_gpu.engines.gpu.tuning.choice import cache_of, kernels_of, verdict_for
+from gol_gpu.engines.gpu.checks import cache as kernel_cache
+from gol_gpu.engines.gpu.checks import choice
+from gol_gpu.engines.gpu.checks import trial as kernel_trial
+from gol_gpu.engines.gpu.checks.choice import cache_of, kernels_of, verdict_for
 from gol_gpu.support.errors import GolWarning, OutOfMemoryError
 
 

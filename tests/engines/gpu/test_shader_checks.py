@@ -7,9 +7,9 @@ import pytest
 from helpers import run_both
 
 from gol_gpu import Batch, DeviceError, Life
+from gol_gpu.engines.gpu.checks import choice
 from gol_gpu.engines.gpu.gl import shaders
 from gol_gpu.engines.gpu.gl.profile import GPU
-from gol_gpu.engines.gpu.tuning import choice
 from gol_gpu.support.errors import GolWarning
 
 pytestmark = pytest.mark.own_profile

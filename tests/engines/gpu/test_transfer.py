@@ -6,15 +6,15 @@ from helpers import board_of
 
 from gol_gpu import InputError, Life
 from gol_gpu.engines.gpu.bounded import transfer
-from gol_gpu.support import chunks
+from gol_gpu.support import threads
 
 
 @pytest.fixture(autouse=True)
 def _small_pieces(monkeypatch):
     monkeypatch.setattr(transfer, "_BITS_PER_READ", 100_000)
     monkeypatch.setattr(transfer, "_BITS_PER_WRITE", 20_000)
-    monkeypatch.setattr(chunks, "CHUNK_BYTES", 3000)
-    monkeypatch.setattr(chunks.os, "cpu_count", lambda: 3)
+    monkeypatch.setattr(threads, "CHUNK_BYTES", 3000)
+    monkeypatch.setattr(threads.os, "cpu_count", lambda: 3)
 
 
 @pytest.mark.parametrize("topology", ["torus", "plane"])

@@ -2,7 +2,7 @@
 
 from typing import Self
 
-from gol_gpu.engines.gpu.batch.cycles import find_cycles
+from gol_gpu.engines.cycles import find_cycles
 from gol_gpu.engines.gpu.batch.program import BatchProgram
 from gol_gpu.engines.gpu.batch.texture import BatchTexture
 from gol_gpu.engines.gpu.gl.device import Device

@@ -29,14 +29,14 @@ class BatchProgram(NamedTuple):
     tables: Words | None = None  # texels, if the codes are places in them
 
     @classmethod
-    def of(cls, device: Device, rules: BatchRules, shape: Shape) -> "BatchProgram":
+    def of(cls, rules: BatchRules, shape: Shape) -> "BatchProgram":
         book, numbers = rules.book, rules.numbers
         counts = book.count_codes if book.has_tables else None
         is_worth_it = (
             not book.has_tables or counts is not None or len(rules) * shape.padded_cells >= _CELLS_WORTH_A_SEARCH
         )
         if is_worth_it and (numbers == numbers[0]).all() and (rule := book.steady_rule(int(numbers[0]))):
-            return cls.compiled(device, rule, len(rules))
+            return cls.compiled(rule, len(rules))
         flips = book.alternates[numbers].astype(np.uint32)
         if counts is not None:
             # The extra bit tells the phases apart even where they have the same transition.
@@ -46,8 +46,8 @@ class BatchProgram(NamedTuple):
         return cls(_BY_TABLES, 1, np.column_stack([first, first + flips]), tables=_as_texels(book.tables[used]))
 
     @classmethod
-    def compiled(cls, device: Device, rule: Rule, count: int) -> "BatchProgram":
-        code = rule_code(device.profile, rule)
+    def compiled(cls, rule: Rule, count: int) -> "BatchProgram":
+        code = rule_code(rule)
         return cls(code, int(code.defines["PLANES"]), np.zeros((count, 2), np.uint32), rule)
 
     def textures(self, device: Device) -> Textures:

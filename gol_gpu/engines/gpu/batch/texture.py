@@ -226,7 +226,7 @@ class BatchTexture:
         )
         return length
 
-    # Counting and comparing
+    # Counting and comparing, as `cycles.Boards` describes it
 
     def _read_answers(self) -> Ints:
         return self._answers.read().ravel()[: len(self)].astype(np.int64)
@@ -237,7 +237,6 @@ class BatchTexture:
         return self._read_answers()
 
     def look_for_matches(self, other: "BatchTexture") -> None:
-        """Compares board for board, cell for cell and in the background's phase, with a batch of as many boards."""
         self._looks += 1
         for plane, others in zip(self._planes, other._planes, strict=True):
             self._answers, self._earlier_answers = self._earlier_answers, self._answers
@@ -255,7 +254,6 @@ class BatchTexture:
             )
 
     def first_matches(self) -> Ints:
-        """For each board the first look, from 1, that found a match, or else 0. The count then starts anew."""
         self._looks = 0
         return self._read_answers()
 
@@ -267,14 +265,12 @@ class BatchTexture:
 
     @contextmanager
     def sources(self, other: "BatchTexture", theirs: Ints, ours: Ints) -> Iterator[Surface]:
-        """A table that says which of the other's boards go where."""
         sources = np.full(len(self), _STAYS, np.uint32)
         sources[ours] = theirs // other._columns << 16 | theirs % other._columns
         with closing(self._table(sources)) as table:
             yield table
 
     def copy_unmatched(self, other: "BatchTexture", sources: Surface, looker: "BatchTexture") -> None:
-        """Leaves out the boards for which `looker` has found a match. The others must keep their phase."""
         chore = self._chore("batch/batch_copy.glsl", ONLY_UNMATCHED=True)
         for plane, source in zip(self._planes, other._planes, strict=True):
             chore.cover(plane, cells=source.texture, sources=sources.texture, matches=looker._answers.texture)

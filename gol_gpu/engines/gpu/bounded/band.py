@@ -1,8 +1,9 @@
 """One band of a board: a bounded board whose border comes, in part, from other processes."""
 
+from gol_gpu.engines.band import Band, Transport
 from gol_gpu.engines.gpu.bounded.board import BoundedBoard
 from gol_gpu.engines.gpu.bounded.border import Slab
-from gol_gpu.engines.gpu.bounded.halo import Halo, Transport
+from gol_gpu.engines.gpu.bounded.halo import Halo
 from gol_gpu.engines.gpu.bounded.kernels import DenseKernel
 from gol_gpu.engines.gpu.bounded.slabs import Share
 from gol_gpu.engines.gpu.bounded.sleep import Region
@@ -15,16 +16,13 @@ from gol_gpu.model.rect import Rect
 _SLICE_SECONDS = 0.5  # far below what would trip a driver's watchdog
 
 
-class BandBoard(BoundedBoard):
-    """All bands must be given the same edits and steps in the same order: that tells each when to swap halos."""
-
+class BandBoard(BoundedBoard, Band):
     def __init__(
         self, choice: KernelChoice, bands: Bands, index: int, transport: Transport, memory_limit: int | None
     ) -> None:
         super().__init__(choice, bands.topology, memory_limit, share=Share(bands.areas[index], bands.depth))
         self._halo = Halo(self._device, bands, index, self.slabs, self._grid, transport)
         self._halo_left = 0  # generations
-        self.device = self._device
 
     def step(self, generations: int, start: int) -> None:
         end = start + generations

@@ -9,11 +9,12 @@ from gol_gpu.engines.gpu.bounded import transfer
 from gol_gpu.engines.gpu.bounded.stepped_slabs import SteppedSlabs
 from gol_gpu.engines.gpu.cells import fingerprint
 from gol_gpu.engines.gpu.cells.cell_pair import CellPair, copy_cells
-from gol_gpu.engines.gpu.cells.drawable import CellTexture
 from gol_gpu.engines.gpu.cells.layout import TEXEL, TILE, rows_from_texels
 from gol_gpu.engines.gpu.cells.snapshot import TextureSnapshot, copy_whole
 from gol_gpu.engines.gpu.cells.survey import survey_area
 from gol_gpu.engines.gpu.cells.tally import add_up, count_area
+from gol_gpu.engines.scene import CellTexture
+from gol_gpu.engines.tube import PlacedBoard
 from gol_gpu.model.cellset import BLOCK, CellSet
 from gol_gpu.model.packed import Cells, Words
 from gol_gpu.model.rect import Rect, enclosing
@@ -24,7 +25,7 @@ _BITS_PER_READ = 1 << 27
 _CELLS_PER_SOUP_DRAW = 1 << 30  # far below what would trip a driver's watchdog
 
 
-class BoundedBoard(SteppedSlabs):
+class BoundedBoard(SteppedSlabs, PlacedBoard):
     def read(self, area: Rect) -> CellSet:
         require_host_memory(
             area.in_units(BLOCK, BLOCK).area * BLOCK * 10 * self._planes, f"Reading {area.width}x{area.height} cells"
@@ -116,7 +117,6 @@ class BoundedBoard(SteppedSlabs):
         return fingerprint.equals(self._device, ((part, copy) for (name, part), copy in pairs if name in wanted))
 
     def copy_from(self, other: "BoundedBoard") -> None:
-        """Takes over the cells where two boards overlap, without leaving the GPU."""
         self._edited()
         for slab in self.slabs:
             for source in other.slabs:
@@ -148,7 +148,8 @@ class BoundedBoard(SteppedSlabs):
     def close(self) -> None:
         held = 2 * self.held_bytes
         super().close()
-        self._close_queue()
+        if self._queue:
+            self._queue.close()
         if self._sums:
             self._sums.close()
         for feed in self._feeds:

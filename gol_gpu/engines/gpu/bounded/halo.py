@@ -1,40 +1,23 @@
 """Swaps a band's outer rows with other bands. What arrives becomes a slab, which feeds the border as any other does."""
 
 from collections.abc import Sequence
-from typing import NamedTuple, Protocol
 
 import numpy as np
 
+from gol_gpu.engines.band import HaloMessage, Transport
 from gol_gpu.engines.gpu.bounded.border import Slab, border_feeds
 from gol_gpu.engines.gpu.bounded.slabs import SlabGrid
 from gol_gpu.engines.gpu.cells.cell_pair import CellPair
 from gol_gpu.engines.gpu.cells.layout import TEXEL, TEXEL_HEIGHT
 from gol_gpu.engines.gpu.gl.device import Device
 from gol_gpu.model.bands import Bands
-from gol_gpu.model.packed import Words
 from gol_gpu.model.rect import Rect
 
 
-class HaloMessage(NamedTuple):
-    band: int  # that it goes to, or comes from
-    rows: Rect
-    texels: Words  # (planes, height, width, 4)
-
-    def place_of(self, area: Rect) -> tuple[slice, slice]:
-        left, top, right, bottom = area.moved(0, -self.rows.y).in_units(*TEXEL).edges
-        return slice(top, bottom), slice(left, right)
-
-
-class Transport(Protocol):
-    """Carries messages between bands. Those between the same two bands keep their order."""
-
-    def start(self, outgoing: Sequence[HaloMessage], incoming: Sequence[HaloMessage]) -> None: ...
-
-    def nudge(self) -> None:
-        """Lets them make headway, without waiting."""
-
-    def finish(self) -> None:
-        """Returns when the incoming ones are filled, and the outgoing ones may be changed."""
+def _place_in(message: HaloMessage, area: Rect) -> tuple[slice, slice]:
+    """A message's words are texels, of (planes, height, width, 4)."""
+    left, top, right, bottom = area.moved(0, -message.rows.y).in_units(*TEXEL).edges
+    return slice(top, bottom), slice(left, right)
 
 
 class Halo:
@@ -65,8 +48,8 @@ class Halo:
         for message in self._outgoing:
             for slab in self._slabs:
                 if shared := slab.core.overlap(message.rows):
-                    for texels, surface in zip(message.texels, slab.pair.front.surfaces, strict=True):
-                        texels[message.place_of(shared)] = surface.read(slab.local(shared).in_units(*TEXEL))
+                    for texels, surface in zip(message.words, slab.pair.front.surfaces, strict=True):
+                        texels[_place_in(message, shared)] = surface.read(slab.local(shared).in_units(*TEXEL))
         self._transport.start(self._outgoing, self._incoming)
         self.is_under_way = True
 
@@ -78,8 +61,8 @@ class Halo:
         self._transport.finish()
         self.is_under_way = False
         for message, slab in self._received:
-            for texels, surface in zip(message.texels, slab.pair.front.surfaces, strict=True):
-                surface.texture.write(np.ascontiguousarray(texels[message.place_of(slab.core)]))
+            for texels, surface in zip(message.words, slab.pair.front.surfaces, strict=True):
+                surface.texture.write(np.ascontiguousarray(texels[_place_in(message, slab.core)]))
         for feed in self._feeds:
             feed.refill()
 

@@ -1,8 +1,7 @@
 """The kernels that advance a band of a texture."""
 
-from typing import ClassVar, Protocol
+from typing import Protocol
 
-from gol_gpu.engines.gpu.bounded.walk_kernel import WalkKernel
 from gol_gpu.engines.gpu.cells.cell_pair import CellPair
 from gol_gpu.engines.gpu.cells.planes import NO_LAYERS, Textures
 from gol_gpu.engines.gpu.circuits import rule_code
@@ -42,17 +41,14 @@ class DenseKernel(Protocol):
 class CircuitKernel(DenseKernel, Protocol):
     """One of those that a user can name."""
 
-    needs_compute: ClassVar[bool]
-
     def __init__(self, device: Device, rule: Rule, dead_edges: bool, layering: Layering = PLAIN) -> None: ...
 
 
 class FragmentKernel:
-    needs_compute: ClassVar[bool] = False
-    band_rows = 64  # llvmpipe hands out 64 x 64 pixels at a time
+    band_rows = 64
 
     def __init__(self, device: Device, rule: Rule, dead_edges: bool, layering: Layering = PLAIN) -> None:
-        code = rule_code(device.profile, rule, layering)
+        code = rule_code(rule, layering)
         self._source, self.generations_per_pass = (
             ("bounded/step_dense.frag", 1) if code.one_at_a_time else ("bounded/dense.frag", 4)
         )
@@ -89,10 +85,8 @@ class FragmentKernel:
 
 
 class ComputeKernel:
-    needs_compute: ClassVar[bool] = True
-
     def __init__(self, device: Device, rule: Rule, dead_edges: bool, layering: Layering = PLAIN) -> None:
-        code = rule_code(device.profile, rule, layering)
+        code = rule_code(rule, layering)
         # A work group's columns and rows of texels are the shader's.
         wide = _TEXELS_IN_REGISTERS.get(planes_of(rule), _FEWEST_TEXELS_IN_REGISTERS)
         source, self.generations_per_pass, self._group_columns, self.band_rows = (
@@ -127,8 +121,4 @@ class ComputeKernel:
         pair.dispatch_again(self._shader, self._groups, times)
 
 
-DENSE_KERNELS: dict[str, type[CircuitKernel]] = {
-    "fragment": FragmentKernel,
-    "compute": ComputeKernel,
-    "walk": WalkKernel,
-}
+DENSE_KERNELS: dict[str, type[CircuitKernel]] = {"fragment": FragmentKernel, "compute": ComputeKernel}

@@ -11,13 +11,12 @@ from gol_gpu.engines.gpu.bounded.board import BoundedBoard
 from gol_gpu.engines.gpu.bounded.kernels import DenseKernel
 from gol_gpu.engines.gpu.bounded.slabs import plan_slabs
 from gol_gpu.engines.gpu.bounded.sleep import Region
-from gol_gpu.engines.gpu.bounded.walk_kernel import WalkKernel
 from gol_gpu.engines.gpu.cells.cell_pair import CellPair
 from gol_gpu.engines.gpu.cells.chores import Chore
-from gol_gpu.engines.gpu.cells.drawable import CellTexture, Drawable
 from gol_gpu.engines.gpu.cells.planes import NO_LAYERS, Textures, age_defines, plane_defines, plane_names
 from gol_gpu.engines.gpu.cells.snapshot import TextureSnapshot
 from gol_gpu.engines.gpu.stepping.kernel_choice import KernelChoice
+from gol_gpu.engines.scene import CellTexture, Drawable
 from gol_gpu.model.cellset import CellSet
 from gol_gpu.model.layers import AGES, FOOD, LAYER_BITS, layer_rule
 from gol_gpu.model.rect import Rect
@@ -87,11 +86,8 @@ class LayeredBoard(BoundedBoard):
         layering, pair = self._choice.layering, self.slabs[slab].pair
         ages = {f"age{bit}": texture for bit, texture in enumerate(_bit_textures(self._ages, slab))}
         food = {"food": _bit_textures([self.food], slab)[0]} if self.food else {}
-        is_walk = isinstance(kernel, WalkKernel)  # which counts the ages itself
-        if is_walk and self._ages:
-            self._ages[0].slabs[slab].pair.back.bind_images(first_unit=1)
         super()._run(kernel, slab, band, generations, odd, food | (ages if layering.expire else {}))
-        for place, layer in enumerate(() if is_walk else self._ages):
+        for place, layer in enumerate(self._ages):
             target = layer.slabs[slab].pair.back
             defines = age_defines(layering.age_bits) | {"FIRST": place * LAYER_BITS}
             before, after = pair.front.attachments[0], pair.back.attachments[0]

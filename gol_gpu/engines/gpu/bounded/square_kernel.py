@@ -6,13 +6,13 @@ from gol_gpu.engines.gpu.cells.planes import NO_LAYERS, Textures
 from gol_gpu.engines.gpu.circuits import rule_code
 from gol_gpu.engines.gpu.gl.shaders import Shader
 from gol_gpu.engines.gpu.stepping.kernel_choice import KernelChoice
-from gol_gpu.engines.gpu.stepping.walk import WALK_GROUP_THREADS
 from gol_gpu.model.rect import Edges, Rect
 from gol_gpu.model.rules.ranged import Ranged, Spans
 from gol_gpu.model.rules.rule import transition_of
 from gol_gpu.model.rules.transition import Transition, needs_sums
 
 _MOST_SPANS = 8  # each is unrolled 32 times
+_GROUP_THREADS = 16  # as in the shader
 _SHORTEST_WALK = 32  # texels
 _MOST_TURNS = 65_000  # of all of a shader's loops together: llvmpipe silently ends them at 65,535
 
@@ -34,7 +34,7 @@ class SquareKernel:
         transition = transition_of(choice.rule)
         assert isinstance(transition, Ranged)
         self._device, self._transition = choice.device, transition
-        self._defines = rule_code(choice.device.profile, choice.rule, choice.layering).defines
+        self._defines = rule_code(choice.rule, choice.layering).defines
         self._defines = self._defines | {"DEAD_EDGES": dead_edges, "RADIUS": transition.radius}
         self._shaders: dict[Ranged, Shader] = {}
         lead, turns_per_row = transition.radius // 2 + 1, 2 * (transition.radius // 16 + 2) + TEXEL_WIDTH + 1
@@ -53,12 +53,12 @@ class SquareKernel:
         if (stored := self._transition.as_stored(odd)) not in self._shaders:
             tests = {"BORN": _test_for(stored.births), "STAYS": _test_for(stored.surviving_totals)}
             self._shaders[stored] = self._device.shader("sums/square.comp", **self._defines, **tests)
-        walks = -(-self._device.profile.walk_threads // band.width)
+        walks = -(-self._device.profile.sliding_threads // band.width)
         height = min(max(-(-band.height // walks), self.band_rows), self._longest_walk)
         shader = self._shaders[stored]
         pair.back.bind_images()
         shader.set(**pair.front.textures, **layers, covered=band.edges, height=height, board_area=board_area)
-        self._last = shader, -(-band.width * -(-band.height // height) // WALK_GROUP_THREADS)
+        self._last = shader, -(-band.width * -(-band.height // height) // _GROUP_THREADS)
         shader.dispatch(self._last[1])
 
     def repeat(self, pair: CellPair, times: int) -> None:

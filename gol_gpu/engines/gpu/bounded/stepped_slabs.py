@@ -1,6 +1,5 @@
 """How a bounded board is stepped: passes over the parts of its slabs that are awake, and refills of their borders."""
 
-import math
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -16,7 +15,7 @@ from gol_gpu.engines.gpu.cells.layout import TEXEL, TEXEL_HEIGHT, TILE, TILE_TEX
 from gol_gpu.engines.gpu.cells.planes import NO_LAYERS, Textures
 from gol_gpu.engines.gpu.circuits import rule_code
 from gol_gpu.engines.gpu.stepping.board import GpuBoard
-from gol_gpu.engines.gpu.stepping.kernel_choice import KernelChoice
+from gol_gpu.engines.gpu.stepping.kernel_choice import KernelChoice, pass_lengths
 from gol_gpu.engines.gpu.stepping.pacer import pass_work
 from gol_gpu.engines.gpu.stepping.small_boards import LEAST_TEXELS, LONGEST_PASS, SmallBoardKernel, fits_a_work_group
 from gol_gpu.model.batch import Shape
@@ -90,21 +89,13 @@ class SteppedSlabs(GpuBoard):
         self._border_left = 0  # the generations that the ghost borders can still pay for
 
     def _fits_a_work_group(self, topology: Topology) -> bool:
-        profile = self._device.profile
         return (
             topology.is_plain
             and len(self.slabs) == 1
-            and max(self.area[2:]) <= profile.whole_board_side
+            and max(self.area[2:]) <= self._device.profile.whole_board_side
             and fits_a_work_group(Shape(*self.area[2:], topology.wraps), self._planes)
-            and rule_code(profile, self._choice.rule).fits_registers
+            and rule_code(self._choice.rule).fits_registers
         )
-
-    def stay_awake(self) -> None:
-        """Until the next edit: for the benchmark to learn what looking costs."""
-        self._follow_choice()
-        self._sleep.stay_awake()
-        if self._queue:
-            self._queue.dense_left = math.inf
 
     def _note_empty(self) -> None:
         """In both textures."""
@@ -114,7 +105,7 @@ class SteppedSlabs(GpuBoard):
             self._queue.note_empty()
 
     def _follow_choice(self) -> None:
-        """Hands the sleeping to the queue, or takes it back, when the kernel has changed."""
+        """Settles which kernel it is, and under the compute kernel hands the sleeping to the queue."""
         self._choice.vet()
         is_queued = self._may_queue and self.kernel_name == "compute"
         if is_queued and not self._queue:
@@ -122,16 +113,8 @@ class SteppedSlabs(GpuBoard):
             self._queue = QueuedSlabs(self._device, self._choice.rule, self.slabs, self._joins, edges)
             if not self._is_sparse:
                 self._queue.note_anything()
-        elif self._queue and not is_queued:
-            self._close_queue()
-            self._sleep.note_anything()
         if is_queued or not self._may_sleep:
             self._sleep.stay_awake()
-
-    def _close_queue(self) -> None:
-        if self._queue:
-            self._queue.close()
-            self._queue = None
 
     def _drop_pass(self) -> None:
         self._sleep.interrupt(mid_pass=self._pass is not None)
@@ -167,11 +150,10 @@ class SteppedSlabs(GpuBoard):
         return self._kernels[key]
 
     def _whole_pass(self, kernel: DenseKernel) -> int:
-        length = min(kernel.generations_per_pass, self._choice.generations_per_pass or kernel.generations_per_pass)
+        length = kernel.generations_per_pass
         return min(length, self._refill_pays_for) if self._feeds else length
 
     def prepare(self, generations: int) -> None:
-        self._choice.expect(generations * self.area.area)
         self._follow_choice()
         if self._is_in_registers:
             self._run_in_registers(0, False)
@@ -179,7 +161,7 @@ class SteppedSlabs(GpuBoard):
         whole = self._whole_pass(kernel := self._kernel())
         # Drivers compile at the first draw. A texel into the back texture is a draw that changes nothing.
         self._drop_pass()
-        for length in self._choice.lengths_for(generations, whole):
+        for length in pass_lengths(generations, whole):
             self._run(kernel, 0, Rect(0, 0, 1, 1), length, False)
         self._sleep.note_tiles(0, grid_points(*Rect(0, 0, *_MOST_SPILLED).in_units(*TILE_TEXELS)) * TILE)
         self.refill_borders()
@@ -189,7 +171,7 @@ class SteppedSlabs(GpuBoard):
 
     def advance(self, generations: int, seconds: float, start: int = 0) -> int:
         self._follow_choice()
-        name, done = self.kernel_name, 0
+        done = 0
         self._pacer.begin(seconds)
         while done < generations and self._pacer.left > 0:
             left, odd = generations - done, (start + done) % 2 == 1
@@ -202,9 +184,6 @@ class SteppedSlabs(GpuBoard):
             else:
                 done += self._advance_by_regions(left, odd)
         self._pacer.end()
-        self._choice.expect(done * self.area.area)
-        if name != self.kernel_name:
-            self._drop_pass()  # its bands were cut for the other kernel
         return done
 
     @property
@@ -214,7 +193,7 @@ class SteppedSlabs(GpuBoard):
     @cached_property
     def _small_board_kernel(self) -> SmallBoardKernel:
         shape = Shape(*self.area[2:], not self._dead_edges)
-        return SmallBoardKernel(self._device, shape, rule_code(self._device.profile, self._choice.rule).defines)
+        return SmallBoardKernel(self._device, shape, rule_code(self._choice.rule).defines)
 
     def _run_in_registers(self, generations: int, odd: bool) -> None:
         (slab,) = self.slabs
@@ -250,7 +229,7 @@ class SteppedSlabs(GpuBoard):
         kernel = self._kernel()
         if self._pass is None:
             whole = self._whole_pass(kernel)
-            length = self._choice.next_length(generations, whole)
+            length = min(generations, whole)
             if not (regions := self._regions(length, whole)):
                 return generations // length * length
             self._pay_for(length)

@@ -41,7 +41,7 @@ class SumsKernel:
         assert isinstance(transition, Ranged)
         self._choice, self._transition = choice, transition
         self._taps = taps_of(transition.radius, transition.shape)
-        self._defines = rule_code(choice.device.profile, choice.rule, choice.layering).defines
+        self._defines = rule_code(choice.rule, choice.layering).defines
         self._dead_edges = dead_edges
         reach = transition.radius + OVERHANG
         self._margin = Rect(0, 0, reach, reach).in_units(*TEXEL)[2:]

@@ -8,7 +8,7 @@ from gol_gpu.engines.gpu.bounded.border import Slab
 from gol_gpu.engines.gpu.cells.layout import TEXEL, TEXEL_HEIGHT, TEXEL_WIDTH, rows_from_texels, texels_from_rows
 from gol_gpu.model.packed import WORD, Cells, Words, unpack_states
 from gol_gpu.model.rect import Rect
-from gol_gpu.support.chunks import in_chunks
+from gol_gpu.support.threads import in_chunks
 
 _BITS_PER_READ = 1 << 26
 _BITS_PER_WRITE = 1 << 23

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterable
 
 from gol_gpu.engines.gpu.cells.chores import Chore
-from gol_gpu.engines.gpu.cells.drawable import CellTexture
 from gol_gpu.engines.gpu.cells.planes import Planes
 from gol_gpu.engines.gpu.cells.reductions import Promise, reductions_on, tiles_over
 from gol_gpu.engines.gpu.gl.device import Device
+from gol_gpu.engines.scene import CellTexture
 
 
 def digest(device: Device, parts: Iterable[CellTexture]) -> Callable[[], int]:

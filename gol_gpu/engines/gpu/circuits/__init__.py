@@ -9,7 +9,6 @@ from gol_gpu.circuits.totalistic import counts_circuit, food_circuit
 from gol_gpu.engines.gpu.cells.planes import age_defines, plane_defines
 from gol_gpu.engines.gpu.circuits.diagram import diagram_defines
 from gol_gpu.engines.gpu.circuits.glsl import glsl_of
-from gol_gpu.engines.gpu.gl.profile import DeviceProfile
 from gol_gpu.model.layers import PLAIN, Layering
 from gol_gpu.model.rules.automaton import Automaton, History
 from gol_gpu.model.rules.ranged import Ranged
@@ -17,7 +16,8 @@ from gol_gpu.model.rules.rule import LIFE, Rule, planes_of, transition_of
 from gol_gpu.model.rules.table import MOORE, NE, NW, SE, SW, Table
 from gol_gpu.model.rules.transition import needs_sums
 
-# Several generations per pass save fetches, but repeat the gates three to five times over.
+_GATE_INPUTS = 3  # that one instruction can combine on NVIDIA
+# Several generations per pass save fetches, but repeat the gates, here of two inputs, three to five times over.
 _MOST_GATES_REPEATED = 30
 # The compute kernel loops instead, so there the limit is what a thread's registers hold.
 _MOST_GATES_IN_REGISTERS, _MOST_PLANES_IN_REGISTERS = 48, 5
@@ -29,39 +29,35 @@ class RuleCode(NamedTuple):
     defines: dict[str, str | int]
     one_at_a_time: bool  # the fragment kernel needs shaders/stepping/step.glsl, which makes one generation per pass
     fits_registers: bool  # the compute kernel does not
-    walks: bool = False  # nor does the walk kernel
 
 
 @lru_cache(maxsize=64)
-def rule_code(profile: DeviceProfile, rule: Rule, layering: Layering = PLAIN) -> RuleCode:
-    transition, arity, planes = transition_of(rule), profile.gate_inputs, planes_of(rule)
+def rule_code(rule: Rule, layering: Layering = PLAIN) -> RuleCode:
+    transition, planes = transition_of(rule), planes_of(rule)
     if isinstance(transition, Automaton):
         stepping = {"RADIUS": 1, "STATES": rule.states, "ALTERNATES": False}
-        defines, heavy = (
-            _history_defines(transition.history, arity) if transition.history else (diagram_defines(transition), True)
-        )
-        return RuleCode(defines | stepping | plane_defines(planes), True, False, walks=not heavy)
+        defines = _history_defines(transition.history) if transition.history else diagram_defines(transition)
+        return RuleCode(defines | stepping | plane_defines(planes), True, False)
     if needs_sums(transition):
         # The sums decide between the cells as they are stored, so the shaders know of no background.
         expiry = age_defines(layering.age_bits) | {"EXPIRE": layering.expire} if layering.expire else {}
         return RuleCode(expiry | {"STATES": rule.states, "ALTERNATES": False} | plane_defines(planes), True, False)
-    defines, heavy = _transition_defines(transition, arity)
+    defines, heavy = _transition_defines(transition)
     is_plain = not (heavy or transition.alternates or rule.states > 2 or layering.layers)
     fits_registers = is_plain or (
-        profile.holds_states_in_registers
-        and isinstance(transition, Table)
+        isinstance(transition, Table)
         and not layering.layers
         and planes <= _MOST_PLANES_IN_REGISTERS
-        and (not heavy or len(table_circuit(_as_run(transition), arity).gates) <= _MOST_GATES_IN_REGISTERS)
+        and (not heavy or len(table_circuit(_as_run(transition), _GATE_INPUTS).gates) <= _MOST_GATES_IN_REGISTERS)
     )
     if layering.food_rule:
         on_food = transition_of(layering.food_rule)
         assert not isinstance(on_food, Automaton)
-        defines = _food_defines(transition, on_food, defines, arity)
+        defines = _food_defines(transition, on_food, defines)
     if layering.expire:
         defines = defines | age_defines(layering.age_bits) | {"EXPIRE": layering.expire}
     stepping = {"RADIUS": layering.radius_with(rule), "STATES": rule.states, "ALTERNATES": transition.alternates}
-    return RuleCode(defines | stepping | plane_defines(planes), not is_plain, fits_registers, walks=is_plain)
+    return RuleCode(defines | stepping | plane_defines(planes), not is_plain, fits_registers)
 
 
 def _as_run(transition: _Binary) -> _Binary:
@@ -69,10 +65,10 @@ def _as_run(transition: _Binary) -> _Binary:
     return transition if transition.alternates else transition.as_stored(0)
 
 
-def _transition_defines(transition: Table | Ranged, arity: int) -> tuple[dict[str, str | int], bool]:
+def _transition_defines(transition: Table | Ranged) -> tuple[dict[str, str | int], bool]:
     if isinstance(transition, Ranged):
         return {"RANGED": 1, "CIRCUIT": _ranged_glsl(_as_run(transition))}, True
-    return _table_defines(_as_run(transition), arity)
+    return _table_defines(_as_run(transition))
 
 
 def _ranged_glsl(transition: Ranged) -> str:
@@ -80,29 +76,28 @@ def _ranged_glsl(transition: Ranged) -> str:
     return glsl_of(ranged_circuit(transition), lambda _, x, y: f"{'seam' if x else 'own'}[DEPTH{y:+}]")
 
 
-def _history_defines(history: History, arity: int) -> tuple[dict[str, str | int], bool]:
-    defines, heavy = _table_defines(history.base, arity)
+def _history_defines(history: History) -> dict[str, str | int]:
+    defines, _ = _table_defines(history.base)
     corners = (str(int(bool(history.neighbourhood & corner))) for corner in (NW, NE, SW, SE))
-    return defines | {"WALL_CORNERS": ", ".join(corners)}, heavy
+    return defines | {"WALL_CORNERS": ", ".join(corners)}
 
 
 def _food_defines(
-    transition: Table | Ranged, on_food: Table | Ranged, plain: dict[str, str | int], arity: int
+    transition: Table | Ranged, on_food: Table | Ranged, plain: dict[str, str | int]
 ) -> dict[str, str | int]:
     if isinstance(on_food, Ranged):
         return plain | {"FOOD": 1, "FOOD_RANGED": 1, "FOOD_CIRCUIT": _ranged_glsl(on_food)}
     counts, fed_counts = isinstance(transition, Table) and transition.counts_in(MOORE), on_food.counts_in(MOORE)
     if counts and fed_counts:  # they share the total
         return {"FOOD": 1, "ANY_COUNTS": 1, "CIRCUIT": glsl_of(food_circuit(counts, fed_counts))}
-    return plain | {"FOOD": 1, "FOOD_TABLE": 1, "FOOD_CIRCUIT": glsl_of(table_circuit(on_food, arity))}
+    return plain | {"FOOD": 1, "FOOD_TABLE": 1, "FOOD_CIRCUIT": glsl_of(table_circuit(on_food, _GATE_INPUTS))}
 
 
-def _table_defines(table: Table, arity: int) -> tuple[dict[str, str | int], bool]:
+def _table_defines(table: Table) -> tuple[dict[str, str | int], bool]:
     """The macros that make shaders/circuits/rule.glsl run a table, and whether its circuit is a heavy one."""
-    if table == transition_of(LIFE) and arity == 3:
+    if table == transition_of(LIFE):
         return {}, False
     if counts := table.counts_in(MOORE):
-        return {"ANY_COUNTS": 1, "CIRCUIT": glsl_of(counts_circuit(counts, arity))}, False
-    # Judged alike for every device, since boards plan their passes before they have a kernel.
+        return {"ANY_COUNTS": 1, "CIRCUIT": glsl_of(counts_circuit(counts, _GATE_INPUTS))}, False
     heavy = len(table_circuit(table, 2).gates) > _MOST_GATES_REPEATED
-    return {"ANY_TABLE": 1, "CIRCUIT": glsl_of(table_circuit(table, arity))}, heavy
+    return {"ANY_TABLE": 1, "CIRCUIT": glsl_of(table_circuit(table, _GATE_INPUTS))}, heavy

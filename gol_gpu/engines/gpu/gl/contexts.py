@@ -6,7 +6,6 @@ from typing import Any
 
 import moderngl
 
-from gol_gpu.engines.gpu.gl.affinity import driver_threads, spread_workers
 from gol_gpu.engines.gpu.gl.device import Device
 from gol_gpu.engines.gpu.gl.remedies import explain
 from gol_gpu.engines.turns import GPU_TURN
@@ -15,6 +14,8 @@ from gol_gpu.support.interrupts import signals_held
 
 _MAX_DEVICES = 64
 _opened: dict[int | None, Device] = {}  # None is the default device
+_turn: int | None = None  # of this process, among those of a job that share the machine
+_lacks_opengl = False
 
 
 class _NoSuchDeviceError(DeviceError):
@@ -26,9 +27,26 @@ def open_device(index: int | None = None) -> Device:
     for device in _opened.values():
         device.check_owner()
     if index not in _opened:
-        _opened[index] = _best() if index is None else _open(index)
+        _opened[index] = _default_device() if index is None else _open(index)
     _opened[index].activate()
     return _opened[index]
+
+
+def has_card() -> bool:
+    """Whether the default device is a real GPU. Once that is known, any thread or forked child may ask."""
+    global _lacks_opengl
+    if None not in _opened and not _lacks_opengl:
+        try:
+            open_device()
+        except DeviceError:
+            _lacks_opengl = not _opened
+    return None in _opened and not _opened[None].is_software
+
+
+def take_turn(turn: int) -> None:
+    """Makes the default device the GPU for one of a machine's processes, which take them in turn."""
+    global _turn
+    _turn = turn
 
 
 def all_devices() -> Iterator[Device | DeviceError]:
@@ -72,9 +90,9 @@ def unbind_headless() -> None:
     GPU_TURN.release()
 
 
-def adopt_window(ctx: moderngl.Context, earlier_threads: set[int]) -> Device:
+def adopt_window(ctx: moderngl.Context) -> Device:
     """Makes a window's context the default device."""
-    _opened[None] = _device_of(ctx, earlier_threads, standalone=False)
+    _opened[None] = Device(ctx, standalone=False)
     return _opened[None]
 
 
@@ -82,7 +100,9 @@ def forget_window() -> None:
     _opened.pop(None, None)
 
 
-def _best() -> Device:
+def _default_device() -> Device:
+    if _turn is not None:
+        return open_device(device_in_turn(_turn))
     found = []
     for candidate in all_devices():
         if isinstance(candidate, Device) and not candidate.is_software:
@@ -102,7 +122,6 @@ def _open(index: int) -> Device:
         settings = {"backend": "egl", "device_index": index, "libgl": "libGL.so.1", "libegl": "libEGL.so.1"}
     if index >= (_MAX_DEVICES if settings else 1):
         raise missing
-    earlier = driver_threads()
     try:
         with signals_held():
             ctx = moderngl.create_context(330, standalone=True, **settings)
@@ -110,11 +129,4 @@ def _open(index: int) -> Device:
         if index > 0 and "requested device index" in str(failure):
             raise missing from None
         raise DeviceError(explain(failure)) from None
-    return _device_of(ctx, earlier, standalone=True)
-
-
-def _device_of(ctx: moderngl.Context, earlier_threads: set[int], *, standalone: bool) -> Device:
-    device = Device(ctx, standalone=standalone)
-    if device.is_software:
-        spread_workers(earlier_threads)
-    return device
+    return Device(ctx, standalone=True)

@@ -10,7 +10,7 @@ from typing import Any
 
 import moderngl
 
-from gol_gpu.engines.gpu.gl.profile import GPU, SOFTWARE, DeviceProfile, chosen_profile
+from gol_gpu.engines.gpu.gl.profile import DeviceProfile
 from gol_gpu.engines.gpu.gl.shaders import Barriers, Shader
 from gol_gpu.engines.turns import GPU_TURN
 from gol_gpu.support.errors import DeviceError, OutOfMemoryError
@@ -34,8 +34,7 @@ class Device:
         self.renderer: str = ctx.info["GL_RENDERER"]
         self.version: str = ctx.info["GL_VERSION"]
         self.is_software = any(word in self.renderer.lower() for word in _SOFTWARE)
-        self.own_profile = SOFTWARE if self.is_software else GPU
-        self.profile: DeviceProfile = chosen_profile() or self.own_profile
+        self.profile = DeviceProfile()
         # A context may report 3.3 and still run compute shaders.
         self.has_compute = "GL_ARB_compute_shader" in ctx.extensions
         self.trusts_compute_chores = True  # until they fail their check
@@ -55,12 +54,11 @@ class Device:
 
     @property
     def name(self) -> str:
-        name = f"{self.renderer}, software rendering" if self.is_software else self.renderer
-        return name if self.profile is self.own_profile else f"{name}, {self.profile.name} profile"
+        return f"{self.renderer}, software rendering" if self.is_software else self.renderer
 
     @property
     def computes_chores(self) -> bool:
-        return self.has_compute and self.profile.prefers_compute and self.trusts_compute_chores
+        return self.has_compute and self.trusts_compute_chores
 
     def check_owner(self) -> None:
         if os.getpid() != self._owner[0]:

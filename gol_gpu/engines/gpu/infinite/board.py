@@ -9,7 +9,6 @@ import numpy as np
 
 from gol_gpu.engines.board import Ink, Survey, Tally
 from gol_gpu.engines.gpu.cells.cell_pair import copy_cells
-from gol_gpu.engines.gpu.cells.drawable import CellTexture
 from gol_gpu.engines.gpu.cells.layout import TEXEL, TILE
 from gol_gpu.engines.gpu.cells.snapshot import TextureSnapshot, copy_whole
 from gol_gpu.engines.gpu.infinite.atlas import Atlas
@@ -18,6 +17,7 @@ from gol_gpu.engines.gpu.infinite.queued_plane import QueuedPlane
 from gol_gpu.engines.gpu.infinite.tile_table import VOID
 from gol_gpu.engines.gpu.stepping.board import GpuBoard
 from gol_gpu.engines.gpu.stepping.kernel_choice import KernelChoice
+from gol_gpu.engines.scene import CellTexture
 from gol_gpu.model.cellset import CellSet
 from gol_gpu.model.packed import Ints, grid_points
 from gol_gpu.model.rect import Rect
@@ -45,7 +45,7 @@ class InfiniteBoard(GpuBoard):
     def _new_scheduler(self) -> QueuedPlane | PlannedPlane:
         if self.kernel_name == "compute":
             return QueuedPlane(self._choice, self._atlas, self._pacer)
-        return PlannedPlane(self._choice, self._atlas, self._pacer, self.paint, self._memory_limit is not None)
+        return PlannedPlane(self._choice, self._atlas, self._pacer)
 
     # Stepping
 
@@ -61,7 +61,6 @@ class InfiniteBoard(GpuBoard):
 
     def prepare(self, generations: int) -> None:
         self._scheduler.before_reading()
-        self._choice.expect(generations * len(self._atlas.table.slots) * TILE**2)
         self._follow_choice()
         self._scheduler.prepare(generations)
 

@@ -1,4 +1,4 @@
-"""The infinite plane on the fragment and walk kernels: the host plans which tiles to make, wake and free.
+"""The infinite plane on the fragment kernel: the host plans which tiles to make, wake and free.
 
 Between plans, these hold:
 - outside the `changed` boxes, both textures hold the same cells; so a freed tile is empty in both;
@@ -6,23 +6,19 @@ Between plans, these hold:
 """
 
 from collections.abc import Callable
-from contextlib import suppress
 
 import numpy as np
 
-from gol_gpu.engines.board import Ink, Survey, Tally
+from gol_gpu.engines.board import Survey, Tally
 from gol_gpu.engines.gpu.cells.layout import TEXEL, TILE, TILE_TEXELS
 from gol_gpu.engines.gpu.cells.survey import TileSurvey, survey_tiles, total
 from gol_gpu.engines.gpu.cells.tally import add_up, count_area
 from gol_gpu.engines.gpu.infinite.atlas import Atlas
-from gol_gpu.engines.gpu.infinite.kernels import POOL_KERNELS, PoolKernel
+from gol_gpu.engines.gpu.infinite.kernels import PoolKernel
 from gol_gpu.engines.gpu.infinite.schedule import Pace, Plan, plan_everything, plan_near
-from gol_gpu.engines.gpu.infinite.ship_finder import SHIP_PASS
-from gol_gpu.engines.gpu.infinite.ships import LiftedShips
 from gol_gpu.engines.gpu.infinite.tile_table import VOID, box_union
-from gol_gpu.engines.gpu.stepping.kernel_choice import KernelChoice
+from gol_gpu.engines.gpu.stepping.kernel_choice import KernelChoice, pass_lengths
 from gol_gpu.engines.gpu.stepping.pacer import Pacer, pass_work
-from gol_gpu.model.cellset import CellSet
 from gol_gpu.model.packed import Ints
 from gol_gpu.model.rules.rule import transition_of
 from gol_gpu.support.errors import OutOfMemoryError
@@ -30,21 +26,14 @@ from gol_gpu.support.errors import OutOfMemoryError
 _TEXELS_PER_TILE = TILE_TEXELS[0] * TILE_TEXELS[1]
 _FEW_TILES = 64  # cheaper to step than to look at
 _LEAST_JOBS = 256  # in one draw of a pass that is spread over several
-# Ships are landed when a slice of work ends, so only long slices repay lifting them, and then run a few times as long.
-_LONG_SLICE_SECONDS, _SLICES_WITH_SHIPS = 0.05, 3
-_LIFT_EVERY, _MOST_TILES_FOR_LIFTING = 360, 16384
 
 
 class PlannedPlane:
-    def __init__(
-        self, choice: KernelChoice, atlas: Atlas, pacer: Pacer, paint: Callable[[CellSet, Ink], None], is_limited: bool
-    ) -> None:
-        """`paint` is the board's, and `is_limited` says that it has a memory limit."""
-        self._choice, self._device, self._atlas, self._pacer = choice, choice.device, atlas, pacer
-        self._transition, self._paint, self._is_limited = transition_of(choice.rule), paint, is_limited
-        self._kernels: dict[str, PoolKernel] = {}
-        self._kernel_name = choice.name
-        self._pace = Pace(1, self._transition.radius)  # until there is a kernel
+    def __init__(self, choice: KernelChoice, atlas: Atlas, pacer: Pacer) -> None:
+        self._device, self._atlas, self._pacer = choice.device, atlas, pacer
+        self._transition = transition_of(choice.rule)
+        self._kernel = PoolKernel(choice.device, choice.rule)
+        self._pace = Pace(self._kernel.generations_per_pass, self._transition.radius)
         self._plan: Plan | None = None
         self._plan_is_complete = False  # nothing alive sleeps in it, so its passes may have any length
         self._plan_may_idle = False  # it wakes many tiles only because their periods are not known
@@ -54,88 +43,38 @@ class PlannedPlane:
         self._may_sleep = False
         self._reach = min(2 * self._pace.period, self._pace.most_reach)
 
-    def _kernel(self) -> PoolKernel:
-        """It changes only between plans."""
-        if self._choice.name in POOL_KERNELS:  # otherwise the board is about to leave the planner
-            self._kernel_name = self._choice.name
-        name = self._kernel_name
-        if name not in self._kernels:
-            self._kernels[name] = POOL_KERNELS[name](self._device, self._choice.rule)
-        kernel = self._kernels[name]
-        if kernel.generations_per_pass != self._pace.period:
-            self._pace, self._may_sleep = self._pace._replace(period=kernel.generations_per_pass), False
-            self._reach = min(2 * self._pace.period, self._pace.most_reach)
-        return kernel
-
     # Stepping
 
     def prepare(self, generations: int) -> None:
         self._end_plan()
         # Drivers compile at the first draw. Stepping the void is a draw that changes nothing.
-        kernel = self._kernel()
-        kernel.load(self._atlas.table, Plan(np.array([VOID]), np.array([0]), [1], 0))
-        for length in self._choice.lengths_for(generations, self._pace.period):
-            kernel.run(self._atlas.pair, range(1), length, False)
+        self._kernel.load(self._atlas.table, Plan(np.array([VOID]), np.array([0]), [1], 0))
+        for length in pass_lengths(generations, self._pace.period):
+            self._kernel.run(self._atlas.pair, range(1), length, False)
         self._measure(np.array([VOID]))
 
     def advance(self, generations: int, seconds: float, start: int) -> int:
         self._pacer.begin(seconds)
-        ships = LiftedShips(self._atlas, self._paint)
-        try:
-            done = self._advance(generations, start, ships, may_lift=seconds >= _LONG_SLICE_SECONDS)
-            for _ in range(_SLICES_WITH_SHIPS - 1):
-                if ships and generations - done >= _LIFT_EVERY:
-                    self._pacer.end()
-                    self._pacer.begin(seconds)
-                    with suppress(OutOfMemoryError):  # the next call fails again
-                        done += self._advance(generations - done, start + done, ships, may_lift=True)
-        finally:
-            if ships:
-                ships.land()
-        self._pacer.end()
-        return done
-
-    def _advance(self, generations: int, start: int, ships: LiftedShips, *, may_lift: bool) -> int:
-        done = next_lift = 0
-        while done < generations and (self._pacer.left > 0 or (ships and self._pass_jobs)):
+        done = 0
+        while done < generations and self._pacer.left > 0:
             left = generations - done
-            if ships and left < SHIP_PASS:
-                break
-            if self._plan and not self._plan_allows(self._plan, min(left, self._pace.period)):
-                has_stepped = self._elapsed > 0
+            length = min(left, self._pace.period)
+            if self._plan and not self._plan_allows(self._plan, length):
                 self._end_plan()
-                if may_lift and has_stepped and done >= next_lift and left >= _LIFT_EVERY and self._may_lift:
-                    ships.lift()
-                    next_lift = done + _LIFT_EVERY
             if self._plan is None:
-                if ships:
-                    left = min(left, ships.free_passes() * SHIP_PASS)
-                    self._pacer.spend(pass_work(len(ships) * _TEXELS_PER_TILE, 1))
                 try:
                     self._begin_plan(left)
                 except OutOfMemoryError:
                     if done:
                         break  # the next call fails again, with these generations counted
                     raise
-                if ships and self._plan:
-                    self._plan.reach = min(self._plan.reach, left)
-            length = self._choice.next_length(left, self._pace.period)
             if self._plan:
-                made = self._run_jobs(self._plan, length, (start + done) % 2 == 1)
+                done += self._run_jobs(self._plan, length, (start + done) % 2 == 1)
             else:
                 # Nothing changes any more: whole periods cost nothing.
-                made = left // self._pace.period * self._pace.period or length
-            done += made
-            if ships:
-                ships.fly(made // SHIP_PASS)
+                done += left // length * length
+        self._pacer.end()
         return done
-
-    @property
-    def _may_lift(self) -> bool:
-        """A landing must not fail for want of memory, nor the kernel change in mid-flight."""
-        has_room = not self._is_limited and len(self._atlas.table.slots) <= _MOST_TILES_FOR_LIFTING
-        walks = self._device.profile.plans_are_cheap and self._pace == (SHIP_PASS, 1) and self._choice.is_final
-        return has_room and walks and self._may_sleep
 
     def _plan_allows(self, plan: Plan, length: int) -> bool:
         if self._pass_jobs:
@@ -146,7 +85,7 @@ class PlannedPlane:
 
     def _begin_plan(self, generations: int) -> None:
         """Leaves no plan if there is nothing to do."""
-        table, kernel = self._atlas.table, self._kernel()
+        table, kernel = self._atlas.table, self._kernel
         complete = not (self._may_sleep and generations >= self._pace.period)
         boxes = box_union(table.changed, table.occupied) if complete else table.changed
         sources = np.flatnonzero(boxes[:, 2])
@@ -166,14 +105,11 @@ class PlannedPlane:
         self._pacer.spend(pass_work(len(sources) * _TEXELS_PER_TILE, 1))
 
     def _plan_near(self, sources: Ints, boxes: Ints, generations: int) -> Plan:
-        slices = self._kernel().slices
+        slices = self._kernel.slices
         try:
             plan = plan_near(self._atlas, sources, boxes, slices, self._reach, self._pace)
         except OutOfMemoryError:
             return plan_near(self._atlas, sources, boxes, slices, min(generations, self._pace.period), self._pace)
-        if self._device.profile.plans_are_cheap:
-            # A new plan costs about as much as a pass over 150 tiles, and over half of those that it surveys.
-            plan.shorten(slices * (150 + len(sources) / 2), self._pace.period)
         self._reach = min(
             self._pace.most_reach, 2 * plan.reach if plan.reach == self._reach else plan.reach + self._pace.period
         )
@@ -183,7 +119,7 @@ class PlannedPlane:
         """Takes a pass as far as the time allows; returns its generations if that completes it."""
         if not self._pass_jobs:
             self._pass_length = length
-        kernel, length = self._kernel(), self._pass_length
+        kernel, length = self._kernel, self._pass_length
         awake, work = (plan.awake_by(self._elapsed + length), pass_work(_TEXELS_PER_TILE // kernel.slices, length))
         jobs = range(self._pass_jobs, min(awake, self._pass_jobs + _LEAST_JOBS + int(self._pacer.left / work)))
         kernel.run(self._atlas.pair, jobs, length, odd)
@@ -205,7 +141,6 @@ class PlannedPlane:
             self._may_sleep = self._pass_length == self._pace.period and not (
                 self._pass_jobs or self._transition.alternates
             )
-            self._choice.expect(self._elapsed * len(slots) * TILE**2)
         self._elapsed = self._pass_jobs = 0
 
     def _measure(self, slots: Ints) -> TileSurvey:
@@ -242,5 +177,4 @@ class PlannedPlane:
         return add_up([count_area(self._device, self._atlas.pair, self._atlas.pair.front.rect.scaled(*TEXEL))])
 
     def close(self) -> None:
-        for kernel in self._kernels.values():
-            kernel.close()
+        self._kernel.close()

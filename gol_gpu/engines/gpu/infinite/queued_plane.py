@@ -63,7 +63,7 @@ class LinkedQueue(TileQueue):
 
 class QueuedPlane:
     def __init__(self, choice: KernelChoice, atlas: Atlas, pacer: Pacer) -> None:
-        self._choice, self._device, self._atlas, self._pacer = choice, choice.device, atlas, pacer
+        self._device, self._atlas, self._pacer = choice.device, atlas, pacer
         self._radius = transition_of(choice.rule).radius
         self._queue = LinkedQueue(self._device, choice.rule, atlas.pair)
         self._is_loaded = False  # otherwise the atlas's table is the truth
@@ -104,9 +104,7 @@ class QueuedPlane:
         finally:
             self._owed = max(start - self._next_generation, 0)
             self._pacer.end()
-        done = max(self._next_generation - start, 0)
-        self._choice.expect(done * self._status.awake * TILE**2)
-        return done
+        return max(self._next_generation - start, 0)
 
     def _queue_passes(self, generations: int, most_passes: Callable[[float], int]) -> None:
         """Some toward so many generations; or none, if it finds that earlier ones were lost."""

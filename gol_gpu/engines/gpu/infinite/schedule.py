@@ -41,15 +41,6 @@ class Plan:
     def tiles_by(self, generations: int) -> Ints:
         return np.flatnonzero(np.bincount(self.slots[: self.awake_by(generations)]))
 
-    def shorten(self, overhead: float, period: int) -> None:
-        """Ends the plan where a new one, costing as much as `overhead` jobs, becomes cheaper than going on."""
-        spent = overhead
-        for passes in range(1, self.reach // period):
-            spent += self.awake_by(passes * period)
-            if self.awake_by((passes + 1) * period) > spent / passes:
-                self.reach = passes * period
-                return
-
 
 def plan_near(atlas: Atlas, sources: Ints, boxes: Ints, slices: int, reach: int, pace: Pace) -> Plan:
     """Wakes what lies within `reach` generations of the boxes of the tiles `sources`; frees other empty tiles."""

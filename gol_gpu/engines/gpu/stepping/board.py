@@ -5,9 +5,9 @@ from collections.abc import Callable
 
 from gol_gpu.engines.board import Board, CellsLostError, Survey, next_version
 from gol_gpu.engines.gpu.cells.canary import Canary
-from gol_gpu.engines.gpu.cells.drawable import Drawable, Scene
 from gol_gpu.engines.gpu.stepping.kernel_choice import KernelChoice
 from gol_gpu.engines.gpu.stepping.pacer import Pacer
+from gol_gpu.engines.scene import Drawable, Scene
 from gol_gpu.model.rules.rule import planes_of, transition_of
 from gol_gpu.support.memory import require_within_limit
 

@@ -19,7 +19,7 @@ class Pacer:
 
     def __init__(self, device: Device) -> None:
         self._finish = device.ctx.finish
-        self._rate = device.own_profile.first_rate  # work per second
+        self._rate = device.profile.first_rate  # work per second
         self._queued = self._spent = self._allowed = self._started = 0.0
 
     def begin(self, seconds: float) -> None:

@@ -82,7 +82,7 @@ class TileQueue:
     ) -> None:
         """Cells outside `live_edges` stay dead. The tiles within `rim` of the texture's edges never sleep."""
         self._device, self._rule, self._transition, self._pair = device, rule, transition_of(rule), pair
-        self._code = rule_code(device.profile, rule)
+        self._code = rule_code(rule)
         self._textures = rule_textures(device, rule)
         self._defines = {"LINKED": int(self._IS_LINKED), "DEAD_EDGES": live_edges is not None}
         self._fixed_uniforms = {"board_area": live_edges or (0, 0, 0, 0), "rim": rim}

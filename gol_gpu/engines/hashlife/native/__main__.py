@@ -9,6 +9,7 @@ from llvmlite import binding as llvm
 
 from gol_gpu.engines.hashlife import machine_code
 from gol_gpu.engines.hashlife.native import nodes, successor, upkeep
+from gol_gpu.engines.processor import host_processor
 
 _ENTRY_POINTS = (
     nodes.intern_all,
@@ -36,7 +37,7 @@ def object_code() -> bytes:
             value.name = names[value.name]
         elif not value.is_declaration:
             value.linkage = "internal"
-    machine = machine_code.target_machine()
+    machine = host_processor().target_machine()
     passes = llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options(speed_level=2))
     passes.getModulePassManager().run(module, passes)
     needed = (value.name for value in (*module.functions, *module.global_variables) if value.is_declaration)

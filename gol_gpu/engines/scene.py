@@ -1,8 +1,7 @@
-"""What a GPU board offers the renderer."""
+"""What a board offers the renderer: counts in the picture's bins, or as a shortcut its own textures."""
 
-from typing import NamedTuple, Protocol
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
-import moderngl
 import numpy as np
 from numpy.typing import NDArray
 
@@ -10,12 +9,15 @@ from gol_gpu.model.packed import Ints
 from gol_gpu.model.rect import Rect
 from gol_gpu.model.rules.colours import Palette
 
+if TYPE_CHECKING:
+    import moderngl
+
 
 class BitPlanes(Protocol):
     """Textures, and the macros with which shaders/cells/planes.glsl reads them."""
 
     @property
-    def textures(self) -> dict[str, moderngl.Texture]: ...
+    def textures(self) -> "dict[str, moderngl.Texture]": ...
 
     @property
     def defines(self) -> dict[str, str | int]: ...
@@ -47,6 +49,7 @@ class Drawable(Protocol):
 
     def cell_textures(self, area: Rect) -> list[CellTexture]:
         """All of the board's textures, each listing its parts that touch the area."""
+        return []
 
     def counts(self, bins: Rect, level: int, palette: Palette) -> NDArray[np.float32] | None:
         """For cells that are in no texture: as shaders/render/counts.glsl gives them, for squares of 2**level."""

@@ -1,15 +1,15 @@
-"""Finds each board's period, and the first generation of its cycle, by comparing whole boards on the GPU.
+"""Finds each board's period, and the first generation of its cycle, by comparing whole boards.
 
 There are no hashes, and after many looks the host reads one number per board.
 Boards leave a search as they are answered.
 """
 
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import AbstractContextManager, closing
+from typing import Any, Protocol, Self
 
 import numpy as np
 
-from gol_gpu.engines.gpu.batch.texture import BatchTexture
 from gol_gpu.model.batch import Settling, Tell, unsettled
 from gol_gpu.model.packed import Flags, Ints
 
@@ -21,10 +21,37 @@ _WORTH_SHRINKING = 0.75
 _SHARE_FOR_PERIODS = 0.7  # of a search's time, roughly
 
 
+class Boards(Protocol):
+    """What the search needs of an engine's group of boards. Two boards are equal only if their backgrounds are."""
+
+    looks_per_read: int  # that are best made before `first_matches`
+
+    def __len__(self) -> int: ...
+    def step(self, generations: int) -> None: ...
+    def populations(self) -> Ints: ...
+    def copy(self) -> Self: ...
+    def subset(self, boards: Ints) -> Self: ...
+    def copy_from(self, other: Self, theirs: Ints, ours: Ints) -> None: ...
+    def equals(self, other: Self) -> Flags: ...
+    def close(self) -> None: ...
+
+    def look_for_matches(self, other: Self) -> None:
+        """Compares board for board with a group of as many, and keeps the answer."""
+
+    def first_matches(self) -> Ints:
+        """For each board the first look, from 1, that found a match, or else 0. The count then starts anew."""
+
+    def sources(self, other: Self, theirs: Ints, ours: Ints) -> AbstractContextManager[Any]:
+        """Says which of the other's boards go where, for `copy_unmatched`."""
+
+    def copy_unmatched(self, other: Self, sources: Any, looker: Self) -> None:
+        """Leaves out the boards for which `looker` has found a match. The others must keep their phase."""
+
+
 class _Field:
     """Copies of some boards of one or two batches, which shrink to those that are still wanted."""
 
-    def __init__(self, boards: Ints, *batches: BatchTexture) -> None:
+    def __init__(self, boards: Ints, *batches: Boards) -> None:
         self.boards = boards  # their numbers in the batches given
         self.wanted = np.ones(len(boards), bool)
         self.batches = [batch.subset(boards) for batch in batches]
@@ -38,7 +65,7 @@ class _Field:
                     self.batches[index] = batch.subset(kept)
             self.boards, self.wanted = self.boards[kept], self.wanted[kept]
 
-    def copy_to(self, which: Flags, *batches: BatchTexture) -> None:
+    def copy_to(self, which: Flags, *batches: Boards) -> None:
         for own, batch in zip(self.batches, batches, strict=True):
             batch.copy_from(own, np.flatnonzero(which), self.boards[which])
 
@@ -47,7 +74,7 @@ class _Field:
             batch.close()
 
 
-def find_cycles(start: BatchTexture, limit: int, tell: Tell) -> Settling:
+def find_cycles(start: Boards, limit: int, tell: Tell) -> Settling:
     result = unsettled(len(start))
     with closing(start.copy()) as approach:
         periods, since = _periods(approach, limit, result.population, tell)
@@ -67,7 +94,7 @@ def find_cycles(start: BatchTexture, limit: int, tell: Tell) -> Settling:
     return result
 
 
-def _periods(batch: BatchTexture, limit: int, populations: Ints, tell: Tell) -> tuple[Ints, Ints]:
+def _periods(batch: Boards, limit: int, populations: Ints, tell: Tell) -> tuple[Ints, Ints]:
     """Each board's period, and a generation no later than the start of its cycle, at which `batch` is left.
 
     The period is 0 unless the board is by the limit on a cycle no longer than that; then it gets its population there.
@@ -95,14 +122,14 @@ def _periods(batch: BatchTexture, limit: int, populations: Ints, tell: Tell) -> 
     return periods, since
 
 
-def _looks_between_reads(batch: BatchTexture) -> Iterator[int]:
+def _looks_between_reads(batch: Boards) -> Iterator[int]:
     looks = _FIRST_LOOKS
     while True:
         yield (looks := min(looks, batch.looks_per_read))
         looks *= 4
 
 
-def _returns(batch: BatchTexture, boards: Ints, longest: int) -> Ints:
+def _returns(batch: Boards, boards: Ints, longest: int) -> Ints:
     """For each board of the batch, how soon it is again as it is now, or 0."""
     periods = np.zeros(len(batch), np.int64)
     with closing(_Field(boards, batch, batch)) as field:
@@ -120,7 +147,7 @@ def _returns(batch: BatchTexture, boards: Ints, longest: int) -> Ints:
     return periods
 
 
-def _step_each(batch: BatchTexture, generations: Ints) -> None:
+def _step_each(batch: Boards, generations: Ints) -> None:
     """Advances each board by its own number."""
     if not generations.any():
         return
@@ -133,7 +160,7 @@ def _step_each(batch: BatchTexture, generations: Ints) -> None:
             field.drop(arrived)
 
 
-def _meet(behind: BatchTexture, ahead: BatchTexture) -> Ints:
+def _meet(behind: Boards, ahead: Boards) -> Ints:
     """How many generations each pair of boards takes to become equal. `behind` is left there."""
     apart = ~behind.equals(ahead)
     generations = np.zeros(len(behind), np.int64)
@@ -147,7 +174,7 @@ def _meet(behind: BatchTexture, ahead: BatchTexture) -> Ints:
     return generations + last_steps
 
 
-def _strides_apart(behind: BatchTexture, ahead: BatchTexture, which: Flags, stride: int, *, keep: bool) -> Ints:
+def _strides_apart(behind: Boards, ahead: Boards, which: Flags, stride: int, *, keep: bool) -> Ints:
     """How many strides some pairs of boards can take, and still differ. With `keep` they take them."""
     strides = np.zeros(len(behind), np.int64)
     with closing(_Field(np.flatnonzero(which), behind, ahead)) as field:

@@ -3,60 +3,104 @@
 It is also the infinite plane of the rules that need running sums, which reach too far for tiles.
 """
 
+from abc import abstractmethod
 from collections.abc import Callable, Iterator
+from typing import NamedTuple, Self
 
-from gol_gpu.engines.board import Ink, Survey, Tally
-from gol_gpu.engines.gpu.bounded.board import BoundedBoard
-from gol_gpu.engines.gpu.cells.drawable import CellTexture
-from gol_gpu.engines.gpu.cells.layout import TILE
-from gol_gpu.engines.gpu.cells.snapshot import TextureSnapshot
-from gol_gpu.engines.gpu.cells.tally import add_up
-from gol_gpu.engines.gpu.stepping.board import GpuBoard
-from gol_gpu.engines.gpu.stepping.kernel_choice import KernelChoice
+from gol_gpu.engines.board import Board, Ink, Snapshot, Survey, Tally
+from gol_gpu.engines.scene import Scene
 from gol_gpu.model.cellset import CellSet
 from gol_gpu.model.rect import Rect, enclosing
+from gol_gpu.model.rules.rule import Rule, transition_of
 from gol_gpu.model.soup import Soup
 from gol_gpu.model.topology import MAX_SIDE, Topology
 from gol_gpu.support.errors import OutOfMemoryError
 
 _LEAST_MARGIN = 64
 _SPARE_MARGIN = 192  # on a new board
+_ALIGNMENT = 128  # cells: whole words, blocks and tiles of every engine
+_WHOLE_PASSES = 48  # generations: a shorter pass would wake what is asleep
 
 
-class TubeBoard(GpuBoard):
-    def __init__(self, choice: KernelChoice, topology: Topology, memory_limit: int | None) -> None:
-        super().__init__(choice, memory_limit)
-        self._topology = topology
+class PlacedBoard(Board):
+    """A bounded board whose top-left cell may be any multiple of 128."""
+
+    area: Rect
+
+    @abstractmethod
+    def copy_from(self, other: Self) -> None:
+        """Takes over the cells where two boards overlap. This one is empty."""
+
+
+class TubeSnapshot(NamedTuple):
+    area: Rect
+    own: Snapshot
+
+    def close(self) -> None:
+        self.own.close()
+
+
+class TubeBoard(Board):
+    def __init__(
+        self, rule: Rule, topology: Topology, open_board: Callable[[Topology, tuple[int, int]], PlacedBoard]
+    ) -> None:
+        """`open_board` takes a bounded topology, and its top-left cell."""
+        self._rule, self._topology, self._open_board = rule, topology, open_board
+        self._radius = transition_of(rule).radius
         self._axes = [axis for axis, side in enumerate((topology.width, topology.height)) if not side]  # infinite
-        self._least_margin = max(_LEAST_MARGIN, self._transition.radius + 1)
+        self._least_margin = max(_LEAST_MARGIN, self._radius + 1)
         self._board = self._board_around(Rect(0, 0, 1, 1))
-        self._watch_for_loss()
+        self.looks_per_read = self._board.looks_per_read
         self._safe = 0  # generations in which nothing can reach the ends
         self._has_idled = False  # the last advance found no cells
 
-    def _board_around(self, cells: Rect) -> BoundedBoard:
+    @property
+    def engine_name(self) -> str:
+        return self._board.engine_name
+
+    @property
+    def device_name(self) -> str:
+        return self._board.device_name
+
+    @property
+    def kernel_name(self) -> str:
+        return self._board.kernel_name
+
+    @property
+    def scene(self) -> Scene | None:
+        return self._board.scene
+
+    def require_intact(self) -> None:
+        self._board.require_intact()
+
+    def wait(self) -> None:
+        self._board.wait()
+
+    def _board_around(self, cells: Rect) -> PlacedBoard:
         x, width = (0, self._topology.width) if self._topology.width else self._span_around(cells.x, cells.width)
         y, height = (0, self._topology.height) if self._topology.height else self._span_around(cells.y, cells.height)
         return self._board_over(Rect(x, y, width, height))
 
     def _span_around(self, start: int, length: int) -> tuple[int, int]:
         margin = max(self._least_margin + _SPARE_MARGIN, length // 8)
-        first = (start - margin) // TILE * TILE
-        length = -(-(start + length + margin - first) // TILE) * TILE
+        first = (start - margin) // _ALIGNMENT * _ALIGNMENT
+        length = -(-(start + length + margin - first) // _ALIGNMENT) * _ALIGNMENT
         if length > MAX_SIDE:
             raise OutOfMemoryError(f"The cells on the {self._topology} can span at most {MAX_SIDE:,}.")
         return first, length
 
-    def _board_over(self, area: Rect) -> BoundedBoard:
+    def _board_over(self, area: Rect) -> PlacedBoard:
         topology = Topology("torus" if self._topology.wraps else "plane", area.width, area.height)
         try:
-            return BoundedBoard(self._choice, topology, self._memory_limit, area[:2])
+            return self._open_board(topology, area[:2])
         except OutOfMemoryError as error:
             if self._topology.kind != "infinite":
                 raise
-            raise OutOfMemoryError(f"Under {self._choice.rule}, one board must span all the cells. {error}") from None
+            raise OutOfMemoryError(f"Under {self._rule}, one board must span all the cells. {error}") from None
 
     def _move_to(self, cells: Rect, *, keep: bool) -> None:
+        if keep:
+            self._board.require_intact()
         old, self._board = self._board, self._board_around(cells)
         if keep:
             self._board.copy_from(old)
@@ -71,23 +115,22 @@ class TubeBoard(GpuBoard):
 
     def advance(self, generations: int, seconds: float, start: int = 0) -> int:
         self._has_idled = False
-        if self._safe == 0:
+        if self._safe < min(generations, _WHOLE_PASSES):
             bounds = self._board.survey().bounds
             if bounds is None:
                 self._has_idled = True
                 return generations
             if self._margin(bounds) < self._least_margin:
                 self._move_to(bounds, keep=True)
-            self._safe = (self._margin(bounds) - 1) // self._transition.radius
-        done = self._board.advance(min(generations, self._safe), seconds, start)
+            self._safe = (self._margin(bounds) - 1) // self._radius
+        if generations > self._safe:
+            generations = self._safe // _WHOLE_PASSES * _WHOLE_PASSES or self._safe
+        done = self._board.advance(generations, seconds, start)
         self._safe -= done
-        if done:
-            self._mark_changed()
         return done
 
     def _edited(self) -> None:
         self._safe = 0
-        self._mark_changed()
 
     def read(self, area: Rect) -> CellSet:
         held = self._board.area.overlap(area)
@@ -116,14 +159,14 @@ class TubeBoard(GpuBoard):
     def held_bytes(self) -> int:
         return self._board.held_bytes
 
-    def snapshot(self, recycled: TextureSnapshot | None = None) -> TextureSnapshot:
-        return self._board.snapshot(recycled)
+    def snapshot(self, recycled: TubeSnapshot | None = None) -> TubeSnapshot:
+        return TubeSnapshot(self._board.area, self._board.snapshot(recycled and recycled.own))
 
-    def restore(self, snapshot: TextureSnapshot) -> None:
-        if snapshot.layout != self._board.area:
-            old, self._board = self._board, self._board_over(snapshot.layout)
+    def restore(self, snapshot: TubeSnapshot) -> None:
+        if snapshot.area != self._board.area:
+            old, self._board = self._board, self._board_over(snapshot.area)
             old.close()
-        self._board.restore(snapshot)
+        self._board.restore(snapshot.own)
         self._edited()
 
     def fill(self, area: Rect, soup: Soup) -> None:
@@ -135,15 +178,14 @@ class TubeBoard(GpuBoard):
         self._move_to(Rect(0, 0, 1, 1), keep=False)
         self._edited()
 
+    def survey(self) -> Survey:
+        return self._board.survey()
+
     def promise_survey(self) -> Callable[[], Survey]:
         return self._board.promise_survey()
 
     def tally(self) -> Callable[[], Tally]:
-        return add_up([]) if self._has_idled else self._board.tally()
-
-    def cell_textures(self, area: Rect) -> list[CellTexture]:
-        return self._board.cell_textures(area)
+        return (lambda: Tally(0, 0, 0)) if self._has_idled else self._board.tally()
 
     def close(self) -> None:
-        super().close()
         self._board.close()

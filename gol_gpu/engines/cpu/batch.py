@@ -1,0 +1,171 @@
+"""Many small boards, as packed rows in one array. See native/batch.py."""
+
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, nullcontext
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from gol_gpu.circuits.generation import Stepping
+from gol_gpu.engines.cpu import rows as packed_rows
+from gol_gpu.engines.cpu.arrays import aligned_zeros
+from gol_gpu.engines.cpu.jit.compiler import compiled
+from gol_gpu.engines.cpu.native import batch
+from gol_gpu.engines.cpu.scheduler import Crew
+from gol_gpu.engines.cycles import find_cycles
+from gol_gpu.model.batch import Origin, Settling, Shape, Soups, Tell
+from gol_gpu.model.batch_rules import COUNTS, BatchRules, polynomials_of
+from gol_gpu.model.packed import WORD, Flags, Ints, Words, populations_of
+from gol_gpu.model.rules.table import BLOCKS
+from gol_gpu.support.threads import in_chunks
+
+_CELLS_WORTH_A_CIRCUIT = 1 << 22  # of one rule among several: finding it takes some tenths of a second
+_COPYING_COST = 16  # generations that take as long as moving a board into the lanes and back
+_BYTES_PER_CALL = 1 << 28  # times generations, for each thread: short enough for Ctrl+C
+_FRAME_BYTES = 1 << 20  # of a trajectory, that are handed over at once
+
+
+class _Program(NamedTuple):
+    """What the routine is told of each board's rule. Its arrays have a row for each board."""
+
+    rule: Stepping | int  # as `step_boards` takes it
+    bits: Words
+    alternates: Flags
+
+    @classmethod
+    def of(cls, rules: BatchRules, shape: Shape) -> "_Program":
+        book, numbers = rules.book, rules.numbers
+        alternates, first = book.alternates[numbers], int(numbers[0])
+        is_worth_a_circuit = len(book.rules) == 1 or len(rules) * shape.padded_cells >= _CELLS_WORTH_A_CIRCUIT
+        if is_worth_a_circuit and (numbers == first).all():
+            stepping = Stepping(book.transition(first, 0), book.rules[first].states, bool(alternates[0]))
+            return cls(stepping, np.zeros((len(rules), 0), np.uint32), alternates)
+        if book.count_codes is not None:
+            return cls(2 * COUNTS, book.count_codes[numbers, :1], alternates)
+        used, places = np.unique(numbers, return_inverse=True)
+        return cls(len(BLOCKS), polynomials_of(book.tables[used, 0])[places], alternates)
+
+    def for_boards(self, boards: Ints) -> "_Program":
+        return _Program(self.rule, self.bits[boards], self.alternates[boards])
+
+
+class CpuBoardGroup:
+    looks_per_read = 1
+
+    def __init__(self, crew: Crew, shape: Shape, program: _Program, rows: Words, odd: Flags) -> None:
+        """`odd` says of each board whether its background alternates, and is alive now."""
+        self._crew, self._shape, self._program = crew, shape, program
+        self._rows, self._odd = rows, odd
+        self._first_matches, self._looks = np.zeros(len(rows), np.int64), 0
+
+    @classmethod
+    def of(cls, crew: Crew, shape: Shape, rules: BatchRules, origin: Origin, generation: int) -> Self:
+        program = _Program.of(rules, shape)
+        rows = aligned_zeros((len(rules), rules.book.planes, shape.height, shape.words), np.uint32)
+        if isinstance(origin, Soups):
+
+            def draw(boards: slice) -> None:
+                packed_rows.draw_soups(crew, rows[boards, 0], origin[boards])
+
+            in_chunks(draw, len(rows), 64 * shape.height * -(-shape.words // 16), crew.threads)
+            rows[..., -1] &= np.uint32(0xFFFFFFFF >> -shape.width % WORD)
+        else:
+            rows[:] = origin
+        return cls(crew, shape, program, rows, program.alternates & (generation % 2 == 1))
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    def step(self, generations: int) -> None:
+        at_once = max(_BYTES_PER_CALL * self._crew.threads // self._rows.nbytes, _COPYING_COST)
+        for done in range(0, generations, at_once):
+            self._step_at_once(min(at_once, generations - done))
+
+    def _step_at_once(self, generations: int) -> None:
+        processor, shape, (rule, bits, alternates) = self._crew.processor, self._shape, self._program
+        routine, lanes = compiled(batch.step_boards, processor, rule), 2 * processor.lanes
+        fields = batch.Boards(
+            rows=self._rows.ctypes.data,
+            width=shape.width,
+            height=shape.height,
+            words=shape.words,
+            wraps=shape.wraps,
+            alternates=alternates.ctypes.data,
+            odd=self._odd.ctypes.data,
+            rules=bits.ctypes.data,
+            rule_words=bits.shape[1],
+        )
+        rule_bits = 0 if isinstance(rule, Stepping) else rule
+        scratch_bytes = batch.scratch_bytes(processor, shape, self._rows.shape[1], rule_bits)
+
+        def step_vectors(vectors: slice) -> None:
+            scratch = aligned_zeros((scratch_bytes,), np.uint8)
+            first, stop = vectors.start * lanes, min(vectors.stop * lanes, len(self))
+            routine(fields.address, first, stop, generations, scratch.ctypes.data)
+
+        work = lanes * self._rows[0].nbytes * (generations * (1 + rule_bits // 16) + _COPYING_COST)
+        in_chunks(step_vectors, -(-len(self) // lanes), work // 8, self._crew.threads)
+        if generations % 2:
+            self._odd ^= alternates
+
+    def populations(self) -> Ints:
+        return populations_of(self._rows)
+
+    def read(self, boards: Ints | None = None) -> Words:
+        return self._rows.copy() if boards is None else self._rows[boards]
+
+    def write(self, rows: Words, boards: Ints | None = None) -> None:
+        self._rows[slice(None) if boards is None else boards] = rows
+
+    def toggle(self, rows: Words) -> None:
+        self._rows ^= rows
+
+    def record(self, frames: int, every: int) -> Iterator[Words]:
+        at_once = max(_FRAME_BYTES // self._rows.nbytes, 1)
+        for first in range(0, frames, at_once):
+            taken = np.empty((min(at_once, frames - first), *self._rows.shape), np.uint32)
+            for number, frame in enumerate(taken, first):
+                self.step(every if number else 0)
+                frame[:] = self._rows
+            yield taken
+
+    def settling(self, limit: int, tell: Tell) -> Settling:
+        return find_cycles(self, limit, tell)
+
+    def copy(self) -> Self:
+        return self.subset(np.arange(len(self)))
+
+    def close(self) -> None:
+        self._rows = self._rows[:0].copy()
+
+    # What the search for cycles needs
+
+    def subset(self, boards: Ints) -> Self:
+        return type(self)(
+            self._crew, self._shape, self._program.for_boards(boards), self._rows[boards], self._odd[boards]
+        )
+
+    def copy_from(self, other: Self, theirs: Ints, ours: Ints) -> None:
+        self._rows[ours], self._odd[ours] = other._rows[theirs], other._odd[theirs]
+
+    def equals(self, other: Self) -> Flags:
+        whole = f"V{self._rows[0].nbytes}"  # a board is compared faster as one value
+        own, others = (each._rows.reshape(len(self), -1).view(whole)[:, 0] for each in (self, other))
+        return np.asarray((own == others) & (self._odd == other._odd))
+
+    def look_for_matches(self, other: Self) -> None:
+        self._looks += 1
+        self._first_matches[self.equals(other) & (self._first_matches == 0)] = self._looks
+
+    def first_matches(self) -> Ints:
+        found = self._first_matches
+        self._first_matches, self._looks = np.zeros_like(found), 0
+        return found
+
+    def sources(self, other: Self, theirs: Ints, ours: Ints) -> AbstractContextManager[tuple[Ints, Ints]]:
+        return nullcontext((theirs, ours))
+
+    def copy_unmatched(self, other: Self, sources: tuple[Ints, Ints], looker: Self) -> None:
+        theirs, ours = sources
+        is_unmatched = looker._first_matches[theirs] == 0
+        self.copy_from(other, theirs[is_unmatched], ours[is_unmatched])

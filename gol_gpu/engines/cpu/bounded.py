@@ -1,0 +1,230 @@
+"""A bounded board of any size and topology: reading, editing, counting and copying its packed rows."""
+
+from collections.abc import Callable, Collection, Iterator
+
+import numpy as np
+
+from gol_gpu.engines.board import Ink, Survey, Tally
+from gol_gpu.engines.cpu import rows as packed_rows
+from gol_gpu.engines.cpu.board import Counts, CpuBoard
+from gol_gpu.engines.cpu.grid import Grid
+from gol_gpu.engines.cpu.rows import WORD_LEVEL
+from gol_gpu.engines.tube import PlacedBoard
+from gol_gpu.model.cellset import BLOCK, CellSet
+from gol_gpu.model.packed import WORD, Cells, Ints, Words, span_mask, unpack_states
+from gol_gpu.model.rect import Rect
+from gol_gpu.model.soup import Soup
+from gol_gpu.support.memory import require_host_memory
+from gol_gpu.support.threads import in_chunks
+
+_BITS_PER_PART = 1 << 27
+_BLOCKS_AT_ONCE = 1 << 13  # that are painted
+
+
+class RowsSnapshot:
+    def __init__(self, rows: Words) -> None:
+        self.rows = rows
+
+    def close(self) -> None:
+        self.rows = self.rows[:, :0].copy()
+
+
+class BoundedBoard(CpuBoard, PlacedBoard):
+    """Some planes of a grid. A snapshot has all the grid's."""
+
+    def __init__(self, grid: Grid, planes: range, states: int, origin: tuple[int, int] = (0, 0)) -> None:
+        """`origin` is the board's name for the grid's first cell, and is a multiple of 32."""
+        super().__init__(grid.crew, len(planes), states)
+        self._grid, self._own_planes, self._origin = grid, slice(planes.start, planes.stop), origin
+        self.area = grid.rect.moved(*origin)
+
+    @property
+    def version(self) -> int:
+        return self._grid.version
+
+    def _in_grid(self, area: Rect) -> Rect:
+        return area.moved(-self._origin[0], -self._origin[1])
+
+    def _words_of(self, area: Rect) -> tuple[slice, slice, slice]:
+        """An index into a phase of the grid, of the words that hold the area."""
+        left, top, right, bottom = self._in_grid(area).in_units(WORD, 1).edges
+        return self._own_planes, slice(top, bottom), slice(left, right)
+
+    def _rows(self, area: Rect) -> Words:
+        return self._grid.front[self._words_of(area)]
+
+    def _occupied_part(self, area: Rect) -> Rect | None:
+        occupied = self._grid.occupied_area()
+        own = occupied and occupied.moved(*self._origin).overlap(self.area)
+        return own and own.overlap(area)
+
+    def close(self) -> None:
+        self._grid.close()
+
+    # Stepping
+
+    def prepare(self, generations: int) -> None:
+        self._grid.scheduler.compile()
+
+    def advance(self, generations: int, seconds: float, start: int = 0) -> int:
+        return self._grid.advance(generations, seconds, start)
+
+    # Reading
+
+    def read(self, area: Rect) -> CellSet:
+        if part := self._occupied_part(area):
+            needed = part.in_units(BLOCK, BLOCK).area * BLOCK * 10 * self._planes
+            require_host_memory(needed, f"Reading {area.width}x{area.height} cells")
+        return CellSet.union(self._parts(area))
+
+    def read_parts(self) -> Iterator[CellSet]:
+        return self._parts(self.area)
+
+    def _parts(self, area: Rect) -> Iterator[CellSet]:
+        if wanted := self._occupied_part(area):
+            # From a whole block's corner, the rows become blocks without shifting.
+            aligned = Rect.between(wanted.x // BLOCK * BLOCK, wanted.y // BLOCK * BLOCK, wanted.right, wanted.bottom)
+            height = -(-_BITS_PER_PART // self._planes // aligned.width // BLOCK) * BLOCK
+            for band in aligned.split(aligned.width, height):
+                yield CellSet.from_rows(self._rows(band).copy(), band.x, band.y).within(wanted)
+
+    def read_array(self, area: Rect) -> Cells:
+        cells, rows, skipped = np.empty((area.height, area.width), np.uint8), self._rows(area), area.x % WORD
+
+        def unpack(chunk: slice) -> None:
+            cells[chunk] = unpack_states(rows[:, chunk], skipped + area.width)[:, skipped:]
+
+        in_chunks(unpack, area.height, area.width, self._crew.threads)
+        return cells
+
+    # Editing
+
+    def paint(self, cells: CellSet, ink: Ink) -> None:
+        keys = cells.keys - np.array(self._origin) // BLOCK
+        self._grid.note_painted(keys)
+        for first in range(0, len(keys), _BLOCKS_AT_ONCE):
+            some = slice(first, first + _BLOCKS_AT_ONCE)
+            states = cells.blocks[:, some] if ink == Ink.LIVE else cells.blocks[:0, some]
+            _paint_blocks(self._grid.front[self._own_planes], keys[some], cells.occupied[some], states)
+
+    def write_rows(self, planes: Words) -> None:
+        self._grid.note_edit(self._grid.rect)
+        self._rows(self.area)[: len(planes)] = planes
+
+    def fill(self, area: Rect, soup: Soup) -> None:
+        self.clear()
+        self.overwrite(area, soup)
+
+    def overwrite(self, area: Rect, soup: Soup) -> None:
+        part = area.overlap(self.area) if soup.level else self._occupied_part(area)
+        self._grid.note_edit(part and self._in_grid(part))
+        if part is None:
+            return
+        rows, left = self._rows(part), part.x // WORD * WORD
+        ends = np.array([0, rows.shape[2] - 1])  # the words that reach beyond the area
+        inside = span_mask(part.x - left - WORD * ends, part.right - left - WORD * ends)
+        outside = rows[..., ends] & ~inside
+        rows[1 if soup.level else 0 :] = 0
+        if soup.level:
+            packed_rows.draw_soup(self._crew, rows[:1], soup, left, part.y)
+        rows[..., ends] = rows[..., ends] & inside | outside
+
+    def clear(self) -> None:
+        self._grid.note_edit()
+        if part := self._occupied_part(self.area):
+            self._rows(part)[:] = 0
+
+    def copy_from(self, other: "BoundedBoard") -> None:
+        if shared := other._occupied_part(self.area):
+            self._grid.note_edit(self._in_grid(shared))
+            self._rows(shared)[:] = other._rows(shared)
+
+    # Counting
+
+    def survey(self) -> Survey:
+        part = self._occupied_part(self.area)
+        return packed_rows.survey(self._crew, self._rows(part), part.x, part.y) if part else Survey(0, None)
+
+    def tally(self) -> Callable[[], Tally]:
+        words = self._words_of(self._occupied_part(self.area) or Rect(*self._origin, 0, 0))
+        found = packed_rows.tally(self._crew, self._grid.front[words], self._grid.back[words])
+        return lambda: found
+
+    def count_in_bins(self, bins: Rect, level: int, planes: range, least: int) -> Counts:
+        counts, side = np.zeros((bins.height, bins.width), np.float32), 1 << level
+        part = self._occupied_part(bins.scaled(side, side))
+        if part is None:
+            return counts
+        square_level = min(level, WORD_LEVEL)
+        square = 1 << square_level
+        aligned = Rect.between(part.x // WORD * WORD, part.y // square * square, part.right, part.bottom)
+        rows = self._rows(aligned)[planes.start : planes.stop]
+        squares = packed_rows.count_in_squares(self._crew, rows, square_level, least)
+        wanted = part.in_units(square, square)
+        squares = squares[:, wanted.x - aligned.x // square :][:, : wanted.width]
+        if level > square_level:
+            for axis, first in ((0, wanted.y), (1, wanted.x)):
+                squares = _merged(squares, axis, first, level - square_level)
+        left, top, right, bottom = part.in_units(side, side).moved(-bins.x, -bins.y).edges
+        counts[top:bottom, left:right] = squares
+        return counts
+
+    # Snapshots
+
+    @property
+    def held_bytes(self) -> int:
+        return self._grid.front.nbytes
+
+    def snapshot(self, recycled: RowsSnapshot | None = None) -> RowsSnapshot:
+        front = self._grid.front
+        if recycled and recycled.rows.shape == front.shape:
+            copy = recycled.rows
+        else:
+            require_host_memory(2 * front.nbytes, "A copy of the board")  # and as much again, for other work
+            copy = np.empty(front.shape, np.uint32)
+        if recycled:
+            recycled.close()
+        self._copy(front, copy)
+        return RowsSnapshot(copy)
+
+    def restore(self, snapshot: RowsSnapshot) -> None:
+        self._grid.note_edit(self._grid.rect)
+        self._copy(snapshot.rows, self._grid.front)
+
+    def _copy(self, source: Words, target: Words) -> None:
+        def copy_chunk(chunk: slice) -> None:
+            target[:, chunk] = source[:, chunk]
+
+        in_chunks(copy_chunk, source.shape[1], source[:, 0].nbytes, self._crew.threads)
+
+    def _with_layers(self, names: Collection[str]) -> list["BoundedBoard"]:
+        return [self]
+
+    def digest(self, layers: Collection[str]) -> Callable[[], int]:
+        found = hash(tuple(packed_rows.digest(self._crew, part._rows(self.area)) for part in self._with_layers(layers)))
+        return lambda: found
+
+    def equals(self, snapshot: RowsSnapshot, layers: Collection[str]) -> bool:
+        bands = list(self.area.split(self.area.width, max(_BITS_PER_PART // 16 // self.area.width, 1)))
+        indices = (part._words_of(band) for part in self._with_layers(layers) for band in bands)
+        return all(np.array_equal(self._grid.front[index], snapshot.rows[index]) for index in indices)
+
+
+def _paint_blocks(rows: Words, keys: Ints, touched: Words, states: Words) -> None:
+    """Gives the touched cells of some blocks their states, whose missing planes are 0."""
+    whole, spare = divmod(rows.shape[1], BLOCK)
+    # The rows of the blocks that the board's bottom edge cuts are a view of their own.
+    for first, count, height in ((0, whole, BLOCK), (whole, 1, spare)):
+        blocks = rows[:, first * BLOCK :][:, : count * height].reshape(len(rows), count, height, rows.shape[2])
+        chosen = np.flatnonzero((keys[:, 1] >= first) & (keys[:, 1] < first + count))
+        x, y = keys[chosen, 0], keys[chosen, 1] - first
+        for number, plane in enumerate(blocks):
+            painted = plane[y, :, x] & ~touched[chosen, :height]
+            plane[y, :, x] = painted | states[number, chosen, :height] if number < len(states) else painted
+
+
+def _merged(counts: Counts, axis: int, first: int, levels: int) -> Counts:
+    """Adds up runs of 2**levels squares along an axis, on which the counts start at the square `first`."""
+    run = 1 << levels
+    starts = [0, *range(-first % run or run, counts.shape[axis], run)]
+    return np.add.reduceat(counts, starts, axis)

@@ -1,0 +1,61 @@
+"""Compiles a routine into this process's memory."""
+
+import ctypes
+import inspect
+from collections.abc import Callable
+from functools import lru_cache, partial
+
+from llvmlite import binding as llvm
+from llvmlite import ir
+
+from gol_gpu.engines.cpu.jit.control import leave
+from gol_gpu.engines.cpu.jit.values import BUILDER, I64, Value
+from gol_gpu.engines.processor import Processor
+
+Body = Callable[..., Value | None]
+_NAME = "routine"
+
+
+class Routine:
+    """Machine code that takes and gives numbers of 64 bits. Other threads go on while it runs."""
+
+    def __init__(self, body: Body, processor: Processor) -> None:
+        arguments = len(inspect.signature(body).parameters)
+        module = llvm.parse_assembly(_printed(body, arguments), llvm.create_context())
+        machine = processor.target_machine()
+        passes = llvm.create_new_module_pass_manager()
+        passes.add_sroa_pass()
+        passes.add_simplify_cfg_pass()
+        passes.add_loop_rotate_pass()
+        passes.run(module, llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options()))
+        self._linker = llvm.create_mcjit_compiler(module, machine)  # it owns the code
+        self._linker.finalize_object()
+        self.address: int = self._linker.get_function_address(_NAME)
+        self._function = ctypes.CFUNCTYPE(ctypes.c_int64, *[ctypes.c_int64] * arguments)(self.address)
+
+    def __call__(self, *arguments: int) -> int:
+        result: int = self._function(*arguments)
+        return result
+
+
+def _printed(body: Body, arguments: int) -> str:
+    module = ir.Module()
+    function = ir.Function(module, ir.FunctionType(I64, [I64] * arguments), _NAME)
+    function.attributes.add("nounwind")
+    builder = ir.IRBuilder(function.append_basic_block())  # the first block holds only the variables
+    start = function.append_basic_block()
+    builder.branch(start)
+    builder.position_at_end(start)
+    token = BUILDER.set(builder)
+    try:
+        result = body(*map(Value, function.args))
+        leave(0 if result is None else result)
+    finally:
+        BUILDER.reset(token)
+    return str(module)
+
+
+@lru_cache(maxsize=256)
+def compiled(body: Body, processor: Processor, *constants: object) -> Routine:
+    """The body is given the processor and the constants, and then the routine's own arguments."""
+    return Routine(partial(body, processor, *constants), processor)

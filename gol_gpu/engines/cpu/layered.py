@@ -1,0 +1,66 @@
+"""A bounded board with food, ages or both. They are further planes of its grid, which one circuit steps."""
+
+from collections.abc import Collection
+
+from gol_gpu.engines.board import Ink
+from gol_gpu.engines.cpu.board import Counts, as_drawn
+from gol_gpu.engines.cpu.bounded import BoundedBoard
+from gol_gpu.engines.cpu.grid import Grid
+from gol_gpu.engines.scene import Drawable
+from gol_gpu.model.cellset import CellSet
+from gol_gpu.model.layers import AGES, FOOD, Layering
+from gol_gpu.model.rect import Rect
+from gol_gpu.model.rules.colours import Palette
+from gol_gpu.model.soup import Soup
+
+
+class LayeredBoard(BoundedBoard):
+    def __init__(self, grid: Grid, layering: Layering) -> None:
+        super().__init__(grid, range(1), states=2)
+        self._layering = layering
+        self._layers: dict[str, BoundedBoard] = {}
+        planes = 1
+        for name, bits in layering.layers.items():
+            self._layers[name] = BoundedBoard(grid, range(planes, planes + bits), 1 << bits)
+            planes += bits
+        self.layers = dict(self._layers)
+        self._ages = [self._layers[name] for name in AGES if name in self._layers]
+
+    @property
+    def food(self) -> Drawable | None:
+        return self._layers.get(FOOD)
+
+    @property
+    def inactive(self) -> Drawable | None:
+        age, bits = self._layering.inactive_after, self._layering.age_bits
+        return None if age is None or age >> bits else OldCells(self._grid, bits, age)
+
+    def paint(self, cells: CellSet, ink: Ink) -> None:
+        super().paint(cells, ink)
+        for layer in self._ages if ink == Ink.DEAD else ():  # dead cells have age 0
+            layer.paint(cells, ink)
+
+    def overwrite(self, area: Rect, soup: Soup) -> None:
+        super().overwrite(area, soup)
+        for layer in self._ages:
+            layer.overwrite(area, Soup(0, 0))
+
+    def clear(self) -> None:
+        """The food stays."""
+        super().clear()
+        for layer in self._ages:
+            layer.clear()
+
+    def _with_layers(self, names: Collection[str]) -> list[BoundedBoard]:
+        return [self, *(self._layers[name] for name in names)]
+
+
+class OldCells(BoundedBoard):
+    """For the renderer, the cells of at least some age, which is in the grid's last planes."""
+
+    def __init__(self, grid: Grid, bits: int, age: int) -> None:
+        super().__init__(grid, range(len(grid.front) - bits, len(grid.front)), states=2)
+        self._age = age
+
+    def counts(self, bins: Rect, level: int, palette: Palette) -> Counts:
+        return as_drawn(self.count_in_bins(bins, level, range(self._planes), self._age), level)[..., None]

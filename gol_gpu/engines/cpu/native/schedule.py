@@ -1,0 +1,177 @@
+"""Runs passes over the units of a board that are awake, on any number of threads. It knows no rule and no grid.
+
+A unit is a tile or a block. A board has its cells twice, and a pass makes one phase from the other. A unit whose
+surroundings are as they were two passes ago would write what is there already, so it sleeps: it is stepped only if a
+unit that changed has raised its flag. Units lie in groups, which have flags of their own, and a group is one job.
+"""
+
+from collections.abc import Iterator
+
+from gol_gpu.engines.cpu.jit.control import as_long_as, call, either_way, leave, set_bits, span, when
+from gol_gpu.engines.cpu.jit.memory import Array, Fields, Record, Shared, Variable
+from gol_gpu.engines.cpu.jit.values import I8, I32, Value, constant, least, vector_of
+from gol_gpu.engines.processor import Processor
+
+FLAGS_AT_ONCE = 64  # groups that are looked at together
+
+# The numbers that threads share, far enough apart to lie in different lines of the cache.
+LINE = 16
+SESSION, TURN, UNFINISHED, STEPPED, FIRST_CURSOR = 0, LINE, 2 * LINE, 2 * LINE + 1, 3 * LINE
+_LOW_HALF = 0xFFFFFFFF  # of a cursor: its next job. The high half is where its jobs end.
+_SPINS = 200  # before a waiting thread offers its core to others
+
+
+class Schedule(Fields):
+    board: int  # the address of its own fields
+    step_group: int  # a routine: (schedule, group, scratch) -> the units that it stepped
+    begin_pass: int  # a routine or 0: (schedule) -> whether the board needs more room first
+    yield_core: int  # the system's function
+    shared: int
+    threads: int
+
+    group_size: int
+    groups: int  # that there is room for: a multiple of FLAGS_AT_ONCE
+    unit_flags: int  # bytes: [phase, unit]
+    group_flags: int  # bytes: [phase, group]
+
+    phase: int  # that holds the present generation
+    length: int  # of a pass, in generations
+    odd: int  # whether the present generation is
+    jobs: int  # 32 bits each: the groups of the pass under way
+    jobs_left: int  # the first ones
+    is_settled: int
+    needs_room: int
+
+
+def wake(schedule: Record, phase: Value, group_size: int, *units: Value) -> None:
+    """Raises the units' flags for the next pass from this phase."""
+    groups = schedule.groups
+    unit_flags = Array(schedule.unit_flags + phase * groups * group_size, I8)
+    group_flags = Array(schedule.group_flags + phase * groups, I8)
+    for unit in units:
+        unit_flags[unit] = 1
+        group = unit >> group_size.bit_length() - 1
+        with when(group_flags[group].equals(0)):  # or threads would fight over these few lines of the cache
+            group_flags[group] = 1
+
+
+def _take_flags(address: Value, count: int) -> Value:
+    """Lowers so many flags, and returns a bit for each that was raised."""
+    kind = vector_of(I8, count)
+    flags = Array(address, kind)
+    raised = flags[0].nonzero_lanes()
+    with when(raised.nonzero()):
+        flags[0] = constant(0, kind)
+    return raised
+
+
+def awake_units(schedule: Record, group: Value, group_size: int, count: Variable) -> Iterator[Value]:
+    """For a `for` statement. It adds their number to `count`."""
+    first = group * group_size
+    raised = _take_flags(schedule.unit_flags + schedule.phase * schedule.groups * group_size + first, group_size)
+    count.value += raised.bit_count()
+    for place in set_bits(raised):
+        yield first + place
+
+
+def run_passes(processor: Processor, address: Value, passes: Value, budget: Value, scratch: Value) -> Value:
+    """Returns how many it has completed. Once it has stepped `budget` units it stops, in mid-pass if that is long."""
+    schedule = Record(Schedule, address)
+    shared, done = Shared(schedule.shared), Variable(0)
+    shared[STEPPED] = 0
+    with as_long_as(lambda: (done.value < passes) & (shared[STEPPED] < budget)):
+        with when(schedule.jobs_left.equals(0)):
+            with when(schedule.begin_pass.nonzero()):
+                schedule.needs_room = call(schedule.begin_pass, address)
+            with when(schedule.needs_room.nonzero()):
+                leave(done.value)
+            _list_jobs(schedule)
+            with when(schedule.jobs_left.equals(0)):
+                schedule.is_settled = 1
+                schedule.phase ^= passes - done.value & 1
+                leave(passes)
+        _lead(schedule, least(schedule.jobs_left, budget // schedule.group_size + schedule.threads), scratch)
+        with when(schedule.jobs_left.equals(0)):
+            schedule.phase ^= 1
+            schedule.odd ^= schedule.length & 1
+            done.value += 1
+    return done.value
+
+
+def _list_jobs(schedule: Record) -> None:
+    jobs, count = Array(schedule.jobs, I32), Variable(0)
+    flags = schedule.group_flags + schedule.phase * schedule.groups
+    for first in span(0, schedule.groups, FLAGS_AT_ONCE):
+        for place in set_bits(_take_flags(flags + first, FLAGS_AT_ONCE)):
+            jobs[count.value] = first + place
+            count.value += 1
+    schedule.jobs_left = count.value
+
+
+def _lead(schedule: Record, count: Value, scratch: Value) -> None:
+    """Offers the last so many jobs to all threads, takes part, and returns when they are done.
+
+    Each thread has a run of them, which is much the same from pass to pass, so its tiles stay in its cache. Nobody
+    waits for a thread that has taken no job.
+    """
+    shared, threads = Shared(schedule.shared), schedule.threads
+    first = schedule.jobs_left - count
+    schedule.jobs_left = first
+    for is_alone in either_way(threads.equals(1)):
+        if is_alone:
+            stepped = Variable(0)
+            for job in span(first, first + count):
+                stepped.value += _do(schedule, job, scratch)
+            shared.add(STEPPED, stepped.value)
+            continue
+        shared[UNFINISHED] = count
+        for thread in span(0, threads):
+            start, end = (first + count * each // threads for each in (thread, thread + 1))
+            shared[FIRST_CURSOR + thread * LINE] = end << 32 | start
+        shared.add(TURN, 1)
+        _take_jobs(schedule, constant(0), scratch)
+        spins = Variable(0)
+        with as_long_as(lambda: shared[UNFINISHED].nonzero()):
+            _idle(schedule, spins)
+
+
+def _do(schedule: Record, job: Value, scratch: Value) -> Value:
+    return call(schedule.step_group, schedule.address, Array(schedule.jobs, I32)[job], scratch)
+
+
+def _take_jobs(schedule: Record, thread: Value, scratch: Value) -> None:
+    """Does the thread's own jobs, and then those that the others have not begun."""
+    shared, threads = Shared(schedule.shared), schedule.threads
+    finished, stepped = Variable(0), Variable(0)
+
+    def has_job(cursor: Value) -> Value:
+        return (cursor & _LOW_HALF) < (cursor >> 32)
+
+    for turn in span(thread, thread + threads):
+        place = FIRST_CURSOR + (turn - turn // threads * threads) * LINE
+        with as_long_as(lambda: has_job(shared[place])):
+            taken = shared.add(place, 1)
+            with when(has_job(taken)):
+                stepped.value += _do(schedule, taken & _LOW_HALF, scratch)
+                finished.value += 1
+    with when(finished.value.nonzero()):
+        shared.add(STEPPED, stepped.value)
+        shared.add(UNFINISHED, -finished.value)
+
+
+def _idle(schedule: Record, spins: Variable) -> None:
+    spins.value += 1
+    with when(spins.value > _SPINS):
+        call(schedule.yield_core)
+
+
+def help_with_passes(processor: Processor, address: Value, session: Value, thread: Value, scratch: Value) -> None:
+    """What the other threads do, until the session's number changes."""
+    schedule = Record(Schedule, address)
+    shared, seen, spins = Shared(schedule.shared), Variable(-1), Variable(0)
+    with as_long_as(lambda: shared[SESSION].equals(session)):
+        turn = shared[TURN]
+        with when(~turn.equals(seen.value)):
+            seen.value, spins.value = turn, 0
+            _take_jobs(schedule, thread, scratch)
+        _idle(schedule, spins)

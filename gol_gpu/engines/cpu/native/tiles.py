@@ -1,0 +1,237 @@
+"""Steps the tiles of the infinite plane.
+
+A tile is 48 x 48 cells, with a row in the low bits of each word. A pass loads a window of 64 x 64 cells from four
+tiles, steps it, and stores the middle. So the grid of tiles lies 8 cells further south-east in phase 1 than in phase 0,
+and a tile reads three neighbours and not eight.
+
+Each lane of a vector holds a band of the window's rows, and vector n has the nth row of each band. So a row finds the
+rows above and below it in the same lane of other vectors, but at the band's ends.
+"""
+
+from collections.abc import Callable
+from functools import partial, reduce
+from operator import or_
+from typing import NamedTuple
+
+from gol_gpu.circuits.generation import ROWS, Stepping, generation_graph
+from gol_gpu.circuits.graph import Graph
+from gol_gpu.engines.cpu.jit.control import either_way, span, when
+from gol_gpu.engines.cpu.jit.memory import Array, Fields, Record, Shared, Variable
+from gol_gpu.engines.cpu.jit.values import I32, I64, Kind, Operand, Value, choose, constant, vector_of
+from gol_gpu.engines.cpu.native.printer import Printer, lines_read_at, walk_down
+from gol_gpu.engines.cpu.native.schedule import Schedule, awake_units, wake
+from gol_gpu.engines.cpu.native.window import Window, odd_mask
+from gol_gpu.engines.processor import Processor
+
+SIDE, MARGIN = 48, 8
+WINDOW = SIDE + 2 * MARGIN
+PLANE_BYTES = 8 * SIDE  # of a tile
+ROW_BITS = (1 << SIDE) - 1
+WHOLE_PASS = 6  # generations: every period that divides 12 sleeps
+GROUP_SIZE = 64
+EMPTY = 0  # the tile that stands for every missing one
+SIDES = (1, 0), (0, 1), (1, 1)  # the neighbours that a pass from phase 0 reads; from phase 1, the opposite ones
+_MOST_GATES_IN_REGISTERS = 60  # of a pair of rows
+
+
+class Tiles(Fields):
+    find_or_make: int  # the routine
+    cells: int  # words: [phase, tile, plane, word]
+    capacity: int
+    count: int
+    keys: int  # [tile]: x and y, in tiles
+    links: int  # 32 bits each: [tile, phase, side]
+    slots: int  # 32 bits each: a hash table of tiles
+    slot_mask: int
+    requests: int  # for missing neighbours: each a tile, above a bit for each side
+    request_count: int  # the address of it, since threads share it
+
+
+class Bands(NamedTuple):
+    """How a processor's vectors hold the rows of a tile."""
+
+    lanes: int
+
+    @property
+    def kind(self) -> Kind:
+        return vector_of(I64, self.lanes)
+
+    @property
+    def rows(self) -> int:
+        """In each band, and so the vectors of a window."""
+        return WINDOW // self.lanes
+
+    @property
+    def kept(self) -> int:
+        """The lanes that a tile fills."""
+        return SIDE // self.rows
+
+    def word_of(self, row: Value) -> Value:
+        return (row & self.rows - 1) * self.kept + (row >> self.rows.bit_length() - 1)
+
+    def vectors_of(self, plane: Value, first_lane: int = 0) -> Array:
+        """Those of a tile's plane. The other lanes hold rubbish, which may come from just outside the tile."""
+        return Array(plane - 8 * first_lane, self.kind, 8 * self.kept)
+
+    def mask(self, bits: int, lanes: range) -> Value:
+        return constant([bits if lane in lanes else 0 for lane in range(self.lanes)], self.kind)
+
+    def window_vector(self, around: list[Value], number: int, phase: int) -> Value:
+        """Joins the planes of a tile and its three neighbours, of this phase, into a vector of the tile's window."""
+        own, sideways, vertical, diagonal = around
+        spare = self.lanes - self.kept
+
+        def column(near: Value, far: Value) -> Value:
+            if phase == 0:
+                upper, lower, split = self.vectors_of(near), self.vectors_of(far, self.kept), self.kept
+            else:
+                upper, lower, split = self.vectors_of(far, spare - self.kept), self.vectors_of(near, spare), spare
+            lanes = [lane + self.lanes * (lane >= split) for lane in range(self.lanes)]
+            return upper[number].shuffled(lanes, lower[number])
+
+        near, far = column(own, vertical), column(sideways, diagonal)
+        return near | far << SIDE if phase == 0 else near << 2 * MARGIN | far >> SIDE - 2 * MARGIN
+
+    def middle_vector(self, window: Callable[[int], Value], number: int) -> Value:
+        """A vector of the tile that lies in the middle of a window."""
+        lanes, source = divmod(number + MARGIN, self.rows)
+        return (window(source) >> MARGIN & ROW_BITS).rotated(lanes)
+
+
+def cells_of(tiles: Record, phase: Operand, tile: Operand, planes: int) -> Value:
+    return tiles.cells + (tiles.capacity * phase + tile) * (planes * PLANE_BYTES)
+
+
+def neighbours_of(tiles: Record, phase: Value, tile: Value) -> list[Value]:
+    """Those that a pass from this phase reads. They are also those that read what it writes."""
+    links = Array(tiles.links + (2 * tile + phase) * (4 * len(SIDES)), I32)
+    return [links[side] for side in range(len(SIDES))]
+
+
+def wake_readers(schedule: Record, bands: Bands, written_by: Value, tile: Value, changes: Value) -> None:
+    """Wakes the tiles that read the changed cells, or asks for them. `changes` has the tile's vectors in one."""
+    tiles, spare = Record(Tiles, schedule.board), bands.lanes - bands.kept
+    is_outward, rim = written_by.equals(0), (1 << 2 * MARGIN) - 1
+    every_band, first_bands, last_bands = range(bands.kept), range(spare), range(bands.kept - spare, bands.kept)
+    columns = choose(is_outward, bands.mask(rim << SIDE - 2 * MARGIN, every_band), bands.mask(rim, every_band))
+    rows = choose(is_outward, bands.mask(ROW_BITS, last_bands), bands.mask(ROW_BITS, first_bands))
+    with when((changes & bands.mask(ROW_BITS, every_band)).nonzero()):
+        woken, missing = [tile], constant(0)
+        zones = columns, rows, columns & rows
+        for side, (zone, neighbour) in enumerate(zip(zones, neighbours_of(tiles, written_by, tile), strict=True)):
+            is_reached, is_missing = (changes & zone).nonzero(), neighbour.equals(EMPTY)
+            woken.append(choose(is_reached & ~is_missing, neighbour, tile))
+            missing |= (is_reached & is_missing).converted(I64) << side
+        wake(schedule, 1 - written_by, GROUP_SIZE, *woken)
+        with when(missing.nonzero()):
+            Array(tiles.requests)[Shared(tiles.request_count).add(0, 1)] = tile << len(SIDES) | missing
+
+
+class _Layout(NamedTuple):
+    kind: Kind
+    vector: Callable[[int, int], Value]  # by plane and row
+    planes: int
+    odd: Value
+
+    def input(self, number: int, row: int, column: int) -> Value:
+        return self.vector(number, row) if number < self.planes else self.odd
+
+    def beside(self, vector_at: Callable[[int], Value], right: int) -> Value:
+        return vector_at(0) >> 1 if right > 0 else vector_at(0) << 1
+
+
+class _InRegisters:
+    """A window that AVX-512's registers can hold, beside a small circuit's own values."""
+
+    def __init__(self, bands: Bands) -> None:
+        self._bands = bands
+        self._vectors = [Variable(constant(0, bands.kind)) for _ in range(bands.rows)]
+
+    def get(self, plane: Operand, number: int) -> Value:
+        return self._vectors[number].value
+
+    def set(self, plane: Operand, number: int, vector: Value) -> None:
+        self._vectors[number].value = vector
+
+    def step(self, graph: Graph, processor: Processor, odd: Value) -> None:
+        before, last = [vector.value for vector in self._vectors], self._bands.rows - 1
+        printer = Printer(graph, processor, _Layout(self._bands.kind, lambda plane, row: before[row], 1, odd))
+        for line in lines_read_at(graph, -1):
+            printer.known[line, -1] = printer.line(line, last).rotated(-1)
+        for line in lines_read_at(graph, len(ROWS)):
+            printer.known[line, last + 1] = printer.line(line, 0).rotated(1)
+        for top in range(0, last, len(ROWS)):
+            for row, (vector,) in enumerate(printer.outputs(top), top):
+                self.set(0, row, vector)
+
+
+class _InMemory:
+    """Any other window, which a loop steps two vectors at a time."""
+
+    def __init__(self, bands: Bands, scratch: Value, planes: int) -> None:
+        self._rows = bands.rows
+        self._window = Window(scratch, bands.kind, planes).from_row(constant(1))
+
+    def get(self, plane: Operand, number: int) -> Value:
+        return self._window.plane(plane)[number]
+
+    def set(self, plane: Operand, number: int, vector: Value) -> None:
+        self._window.plane(plane)[number] = vector
+
+    def step(self, graph: Graph, processor: Processor, odd: Value) -> None:
+        window = self._window
+        for plane in range(window.planes):
+            self.set(plane, -1, self.get(plane, self._rows - 1).rotated(-1))
+            self.set(plane, self._rows, self.get(plane, 0).rotated(1))
+
+        def layout_at(top: Value) -> _Layout:
+            return _Layout(window.kind, lambda plane, row: window.from_row(top).plane(plane)[row], window.planes, odd)
+
+        walk_down(graph, processor, layout_at, window.store, constant(0), self._rows)
+
+
+def scratch_bytes(planes: int) -> int:
+    return planes * 8 * 2 * WINDOW  # a window, and a vector above and below it
+
+
+def step_group(processor: Processor, stepping: Stepping, address: Value, group: Value, scratch: Value) -> Value:
+    schedule, bands, planes = Record(Schedule, address), Bands(processor.lanes), stepping.planes
+    tiles, phase, stepped = Record(Tiles, schedule.board), schedule.phase, Variable(0)
+    graph = generation_graph(stepping, processor.gate_inputs)
+    fits_registers = bands.lanes == 8 and planes == 1 and len(graph.gates) <= _MOST_GATES_IN_REGISTERS
+    window = _InRegisters(bands) if fits_registers else _InMemory(bands, scratch, planes)
+    source, target = (cells_of(tiles, each, 0, planes) for each in (phase, 1 - phase))
+    first, end = schedule.odd, schedule.odd + schedule.length
+
+    for tile in awake_units(schedule, group, GROUP_SIZE, stepped):
+        around = [source + each * (planes * PLANE_BYTES) for each in (tile, *neighbours_of(tiles, phase, tile))]
+        for is_phase_1 in either_way(phase.nonzero()):
+            for plane in span(0, planes):
+                for number in range(bands.rows):
+                    vector = bands.window_vector([each + plane * PLANE_BYTES for each in around], number, is_phase_1)
+                    window.set(plane, number, vector)
+        for generation in span(first, end):
+            window.step(graph, processor, odd_mask(generation, bands.kind))
+        changes = Variable(constant(0, bands.kind))
+        for plane in span(0, planes):
+            result = target + (tile * planes + plane) * PLANE_BYTES
+            changes.value |= _store(bands, partial(window.get, plane), result)
+        wake_readers(schedule, bands, phase, tile, changes.value)
+    return stepped.value
+
+
+def _store(bands: Bands, window: Callable[[int], Value], plane: Value) -> Value:
+    """Overwrites a tile's plane with the middle of its window, and returns the bits that change in any vector."""
+    vectors, changes = bands.vectors_of(plane), []
+    last = bands.rows - 1
+    # The spare lanes of each vector spill over the start of the next, which must be read before that.
+    old = vectors[0]
+    for number in range(bands.rows):
+        new = bands.middle_vector(window, number)
+        changes.append(new ^ old)
+        if number < last:
+            old = vectors[number + 1]
+            vectors[number] = new
+        else:
+            Array(plane + 8 * bands.kept * last, vector_of(I64, bands.kept))[0] = new.shuffled(range(bands.kept))
+    return reduce(or_, changes)

@@ -1,0 +1,86 @@
+"""Counts and fills (planes, height, words) packed rows, which must be part of an array from `aligned_zeros`."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gol_gpu.engines.board import Survey, Tally
+from gol_gpu.engines.cpu.arrays import aligned_zeros, described
+from gol_gpu.engines.cpu.jit.compiler import compiled
+from gol_gpu.engines.cpu.native import rows as native
+from gol_gpu.engines.cpu.scheduler import Crew
+from gol_gpu.model.batch import Soups
+from gol_gpu.model.packed import WORD, Words
+from gol_gpu.model.rect import Rect, enclosing
+from gol_gpu.model.soup import ROWS_PER_DRAW, Soup
+from gol_gpu.support.threads import in_chunks
+
+WORD_LEVEL = 5  # a word is 2**5 cells wide
+_SOUP_COST = 8  # of drawing a byte, against counting it
+
+
+def _row_bytes(rows: Words) -> int:
+    return int(4 * rows.shape[0] * rows.shape[2])
+
+
+def survey(crew: Crew, rows: Words, x: int, y: int) -> Survey:
+    """The rows start at the cell (x, y)."""
+    routine, parts = compiled(native.survey, crew.processor, len(rows)), []
+
+    def survey_chunk(chunk: slice) -> None:
+        fields, bounds = described(rows[:, chunk]), np.empty(4, np.int64)
+        columns = aligned_zeros((rows.shape[2],), np.uint32)
+        if population := routine(fields.address, columns.ctypes.data, bounds.ctypes.data):
+            parts.append(Survey(population, Rect.between(*bounds).moved(x, y + chunk.start)))
+
+    in_chunks(survey_chunk, rows.shape[1], _row_bytes(rows), crew.threads)
+    return Survey(sum(part.population for part in parts), enclosing(part.bounds for part in parts))
+
+
+def tally(crew: Crew, rows: Words, earlier: Words) -> Tally:
+    routine, parts = compiled(native.tally, crew.processor, len(rows)), [[0, 0, 0]]
+
+    def tally_chunk(chunk: slice) -> None:
+        now, before, totals = described(rows[:, chunk]), described(earlier[:, chunk]), np.empty(3, np.int64)
+        routine(now.address, before.address, totals.ctypes.data)
+        parts.append(totals.tolist())
+
+    in_chunks(tally_chunk, rows.shape[1], 2 * _row_bytes(rows), crew.threads)
+    return Tally(*map(sum, zip(*parts, strict=True)))
+
+
+def digest(crew: Crew, rows: Words) -> int:
+    fields = described(rows)
+    return compiled(native.digest, crew.processor)(fields.address)
+
+
+def count_in_squares(crew: Crew, rows: Words, level: int, least_state: int) -> NDArray[np.float32]:
+    """[y, x]: the cells of at least a state in each square of 2**level cells per side, up to a word's width."""
+    routine, side = compiled(native.count_in_squares, crew.processor, len(rows)), 1 << level
+    lanes, (_, height, words) = 2 * crew.processor.lanes, rows.shape
+    counts = np.empty((-(-height // side), WORD // side, words + -words % lanes), np.float32)
+
+    def count_chunk(squares: slice) -> None:
+        fields = described(rows[:, squares.start * side : squares.stop * side])
+        routine(fields.address, least_state, side, counts[squares].ctypes.data)
+
+    in_chunks(count_chunk, len(counts), side * _row_bytes(rows), crew.threads)
+    return counts[..., :words].swapaxes(1, 2).reshape(len(counts), -1)
+
+
+def draw_soups(crew: Crew, rows: Words, soups: Soups, x: int = 0, y: int = 0) -> None:
+    """Gives each plane its own soup. The rows start at the cell (x, y), and x is a multiple of 32."""
+    routine, fields = compiled(native.draw_soups, crew.processor), described(rows)
+    seeds, levels = np.ascontiguousarray(soups.seeds, np.uint64), np.ascontiguousarray(soups.levels, np.uint32)
+    scratch = aligned_zeros((ROWS_PER_DRAW, crew.processor.lanes), np.uint64)
+    routine(fields.address, x // WORD, y, seeds.ctypes.data, levels.ctypes.data, scratch.ctypes.data)
+
+
+def draw_soup(crew: Crew, rows: Words, soup: Soup, x: int, y: int) -> None:
+    """The same for one plane, on all threads."""
+    soups = Soups(np.array([soup.seed], np.uint64), np.array([soup.level], np.uint32))
+
+    def draw_chunk(chunk: slice) -> None:
+        draw_soups(crew, rows[:, chunk], soups, x, y + chunk.start)
+
+    compiled(native.draw_soups, crew.processor)  # once, and not by every thread
+    in_chunks(draw_chunk, rows.shape[1], _SOUP_COST * _row_bytes(rows), crew.threads)

@@ -1,0 +1,183 @@
+"""Cuts a job into passes, says when everything must wake, and calls in other threads. See native/schedule.py."""
+
+import ctypes
+import sys
+import time
+from collections.abc import Callable
+from functools import cache, cached_property, partial
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gol_gpu.circuits.generation import Stepping, generation_graph
+from gol_gpu.engines.cpu.arrays import aligned_zeros
+from gol_gpu.engines.cpu.jit.compiler import Routine, compiled
+from gol_gpu.engines.cpu.native import schedule
+from gol_gpu.engines.cpu.native.schedule import FIRST_CURSOR, FLAGS_AT_ONCE, LINE, SESSION, Schedule
+from gol_gpu.engines.processor import Processor
+from gol_gpu.support.threads import in_background
+
+_INSTRUCTION_SECONDS = 1.5e-10  # for one vector, roughly. It sizes calls and teams, which need no more
+_LONGEST_CALL_SECONDS = 0.004
+_PASS_SECONDS_PER_THREAD = 12e-6  # with less to do, a thread costs more in handing over than it saves
+_JOB_SECONDS_PER_THREAD = 150e-6  # likewise, for waking it
+_MOST_PASSES = 1 << 40  # in one call
+_SHORT_JOB = 4  # whole passes
+_SINGLE_PASS_COST = 0.4  # of one generation, against a whole pass
+
+
+class Crew(NamedTuple):
+    """What computes a board."""
+
+    processor: Processor
+    threads: int
+
+    @property
+    def label(self) -> str:
+        return f"{self.processor.vector_name}, {self.threads} thread{'s' * (self.threads > 1)}"
+
+
+class Kernel(NamedTuple):
+    """How one kind of unit is stepped. The routines are compiled when they are asked for."""
+
+    stepping: Stepping
+    whole_pass: int  # generations
+    group_size: int
+    vectors: int  # in a unit's window
+    scratch_bytes: int
+    step_group: Callable[[], Routine]
+    wake_all: Callable[[], Routine]
+    begin_pass: Callable[[], Routine] | None = None
+
+
+class _PassKind(NamedTuple):
+    length: int
+    is_odd: bool  # only where the rule cares
+
+
+@cache
+def _yield_core() -> int:
+    """The address of the system's function that lets another thread run."""
+    library, name = ("kernel32", "SwitchToThread") if sys.platform == "win32" else (None, "sched_yield")
+    function = ctypes.CDLL(library)[name]
+    return ctypes.cast(function, ctypes.c_void_p).value or 0
+
+
+class Scheduler:
+    """A unit may sleep through a pass only if the last pass from the same phase was of the same kind."""
+
+    def __init__(self, crew: Crew, kernel: Kernel) -> None:
+        self._crew, self._kernel = crew, kernel
+        self._shared = aligned_zeros((FIRST_CURSOR + LINE * crew.threads,), np.int64)
+        self._scratch = aligned_zeros((kernel.scratch_bytes,), np.uint8)
+        self.fields = Schedule(shared=self._shared.ctypes.data, group_size=kernel.group_size)
+        self.make_room(0)
+
+    def make_room(self, units: int) -> None:
+        """For so many, in place of those that it had."""
+        fields = self.fields
+        fields.groups = -(-units // (self._kernel.group_size * FLAGS_AT_ONCE)) * FLAGS_AT_ONCE
+        self._unit_flags = aligned_zeros((2, fields.groups * self._kernel.group_size), np.uint8)
+        self._group_flags = aligned_zeros((2, fields.groups), np.uint8)
+        self._jobs = np.zeros(fields.groups, np.int32)
+        fields.unit_flags, fields.group_flags = self._unit_flags.ctypes.data, self._group_flags.ctypes.data
+        fields.jobs = self._jobs.ctypes.data
+        self.wake_all()
+
+    def wake_all(self) -> None:
+        """Comes after an edit. A pass under way is dropped."""
+        self._last_kinds: list[_PassKind | None] = [None, None]  # by phase
+        self.fields.jobs_left = self.fields.needs_room = 0
+
+    def wake(self, units: NDArray[np.intp]) -> None:
+        """For the next two passes."""
+        self._unit_flags[:, units] = 1
+        self._group_flags[:, units // self._kernel.group_size] = 1
+
+    @cached_property
+    def _routines(self) -> list[Routine]:
+        """They are kept here for as long as their addresses are in use."""
+        kernel, fields = self._kernel, self.fields
+        routines = [compiled(schedule.run_passes, self._crew.processor), kernel.wake_all(), kernel.step_group()]
+        fields.step_group, fields.yield_core = routines[-1].address, _yield_core()
+        if kernel.begin_pass:
+            routines.append(kernel.begin_pass())
+            fields.begin_pass = routines[-1].address
+        return routines
+
+    def compile(self) -> None:
+        assert self._routines
+
+    @cached_property
+    def _generation_seconds(self) -> float:
+        """Of one unit."""
+        stepping = self._kernel.stepping
+        instructions = len(generation_graph(stepping, self._crew.processor.gate_inputs).nodes) / 2 + 2 * stepping.planes
+        return self._kernel.vectors * instructions * _INSTRUCTION_SECONDS
+
+    def advance(self, generations: int, seconds: float, start: int, occupied: int) -> int:
+        """As `Board.advance`, for a board with so many units in use. It also stops if the board needs room."""
+        self.compile()
+        deadline, done = time.perf_counter() + seconds, 0
+        longest = 1 if self._is_better_singly(generations, occupied) else self._kernel.whole_pass
+        self.fields.threads = 1
+        try:
+            while done < generations and not self.fields.needs_room:
+                done += self._run(generations - done, longest, start + done, deadline - time.perf_counter())
+                if time.perf_counter() >= deadline:
+                    break
+        finally:
+            self._shared[SESSION] += 1  # which sends the other threads home
+        return done
+
+    def _awake(self) -> int:
+        return int(np.count_nonzero(self._unit_flags[self.fields.phase]))
+
+    def _is_better_singly(self, generations: int, occupied: int) -> bool:
+        """Whether to go one generation at a time, under which short steps of any size let the same units sleep."""
+        whole = self._kernel.whole_pass
+        if generations >= _SHORT_JOB * whole or generations % whole == 0 or None in self._last_kinds:
+            return False
+        awake = self._awake()
+        waking_cost = 2 * (occupied - awake)
+        return generations * awake * _SINGLE_PASS_COST < -(-generations // whole) * awake + waking_cost
+
+    def _kind_of(self, length: int, generation: int) -> _PassKind:
+        return _PassKind(length, self._kernel.stepping.alternates and generation % 2 == 1)
+
+    def _run(self, generations: int, longest: int, start: int, seconds: float) -> int:
+        """Makes some passes of one length, or a part of one. Returns the generations that this completes."""
+        fields, (run_passes, wake_all, *_) = self.fields, self._routines
+        if fields.jobs_left and (fields.length > generations or fields.odd != start % 2):
+            self.wake_all()
+        if not fields.jobs_left:
+            fields.length, fields.odd = min(generations, longest), start % 2
+        length = fields.length
+        if self._last_kinds[fields.phase] != self._kind_of(length, start):
+            self._last_kinds[fields.phase] = self._kind_of(length, start)
+            wake_all(fields.address)
+        is_steady = self._last_kinds[1 - fields.phase] == self._kind_of(length, start + length)
+        passes = generations // length if is_steady else 1
+
+        unit_seconds = self._generation_seconds * (length + 1)
+        self._call_helpers(
+            self._awake() * unit_seconds, generations / length if passes < _MOST_PASSES else _MOST_PASSES
+        )
+        budget = max(int(min(seconds, _LONGEST_CALL_SECONDS) * fields.threads / unit_seconds), 1)
+        fields.is_settled = 0
+        made = run_passes(fields.address, min(passes, _MOST_PASSES + passes % 2), budget, self._scratch.ctypes.data)
+        return length * (passes if fields.is_settled else made)
+
+    def _call_helpers(self, pass_seconds: float, passes: float) -> None:
+        """Has as many threads at work as the job pays for. They stay until `advance` returns."""
+        worthwhile = min(pass_seconds / _PASS_SECONDS_PER_THREAD, pass_seconds * passes / _JOB_SECONDS_PER_THREAD)
+        session = int(self._shared[SESSION])
+        while self.fields.threads < min(int(worthwhile), self._crew.threads):
+            helper = compiled(schedule.help_with_passes, self._crew.processor)
+            in_background(partial(self._help, helper, session, self.fields.threads))
+            self.fields.threads += 1
+
+    def _help(self, helper: Routine, session: int, thread: int) -> None:
+        scratch = aligned_zeros((self._kernel.scratch_bytes,), np.uint8)
+        helper(self.fields.address, session, thread, scratch.ctypes.data)

@@ -1,0 +1,1 @@
+"""Which kernel a board gets, and whether its shaders can be trusted on a device."""

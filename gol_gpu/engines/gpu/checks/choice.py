@@ -1,0 +1,109 @@
+"""Chooses a kernel by a fixed rule, and passes over one whose cells differ from the reference's."""
+
+import warnings
+from collections.abc import Callable, Sequence
+from functools import cache, partial
+
+from gol_gpu.engines.gpu.batch.program import BatchProgram
+from gol_gpu.engines.gpu.bounded.square_kernel import slides
+from gol_gpu.engines.gpu.checks.cache import CheckCache
+from gol_gpu.engines.gpu.checks.samples import check_batch, check_chores, check_stepping, sample_for_sums, samples_like
+from gol_gpu.engines.gpu.gl.device import Device
+from gol_gpu.engines.gpu.stepping.kernel_choice import KernelChoice
+from gol_gpu.model.batch import Shape
+from gol_gpu.model.batch_rules import BatchRules
+from gol_gpu.model.layers import Layering
+from gol_gpu.model.rules.rule import Rule, transition_of
+from gol_gpu.model.rules.transition import needs_sums
+from gol_gpu.model.topology import Topology
+from gol_gpu.support.errors import DeviceError, GolWarning, printable
+
+_MIXED_SAMPLE = "B3/S23", "B0157/S246", "B248/S013578"  # every bit of a table is both set and clear
+_TABLE_SAMPLE = "B2-a3cjr4w/S1c2k3-n5", "W110"
+
+
+def kernels_of(device: Device) -> list[str]:
+    return ["fragment", "compute"] if device.has_compute else ["fragment"]
+
+
+def candidates_for(device: Device, asked: str, *, needs_compute_for_speed: bool = False) -> list[str]:
+    """The kernel that was asked for; or else the one that suits the device, and then the one to fall back on."""
+    if asked != "auto":
+        if asked not in kernels_of(device):
+            raise DeviceError(f"{device.renderer} has no compute shaders: use the kernel 'auto' or 'fragment'.")
+        return [asked]
+    # In software, the barriers of a compute shader are slow.
+    if device.has_compute and (needs_compute_for_speed or not device.is_software):
+        return ["compute", "fragment"]
+    return ["fragment"]
+
+
+@cache
+def cache_of(device: Device) -> CheckCache:
+    return CheckCache(device)
+
+
+def _warn_of(what: str, why: str) -> None:
+    warnings.warn(f"{what} {printable(why)} `gol-gpu doctor` tries it again.", GolWarning, stacklevel=3)
+
+
+def vet_chores(device: Device) -> None:
+    """Before a device's first board. If its compute chores are wrong, their fragment twins take over."""
+    if device.computes_chores and (why := cache_of(device).failure_of("chores", lambda: check_chores(device))):
+        device.trusts_compute_chores = False
+        _warn_of(f"The compute shaders that fill and count cells are passed over on {device.renderer}.", why)
+
+
+def first_sound(device: Device, kernels: Sequence[str], job: str, failure_of: Callable[[str], str]) -> str:
+    """The first kernel for which there is no failure. `job` is for messages."""
+    failures: dict[str, str] = {}
+    for kernel in kernels:
+        if not (why := failure_of(kernel)):
+            for name, reason in failures.items():
+                _warn_of(f"The {name} kernel is passed over for {job} on {device.renderer}.", reason)
+            return kernel
+        failures[kernel] = why
+    reasons = " ".join(f"The {name} kernel: {printable(why)}" for name, why in failures.items())
+    raise DeviceError(f"{device.renderer} fails the check for {job}: update its driver, or use --engine cpu. {reasons}")
+
+
+def batch_kernel(device: Device, asked: str, shape: Shape, rules: BatchRules) -> str:
+    """It has once matched the reference."""
+    kernels = candidates_for(device, asked)
+    vet_chores(device)
+    program = BatchProgram.of(rules, shape)
+    if program.rule:
+        sample, program = BatchRules.one_each([program.rule]), BatchProgram.compiled(program.rule, 1)
+    else:
+        sample = BatchRules.one_each([*map(Rule.parse, _MIXED_SAMPLE + _TABLE_SAMPLE * (program.tables is not None))])
+        program = BatchProgram.of(sample, shape)
+
+    def failure_of(kernel: str) -> str:
+        name = f"{kernel} {shape} {' '.join(map(str, sample.book.rules))}"
+        return cache_of(device).failure_of(name, lambda: check_batch(device, kernel, shape, sample, program))
+
+    return first_sound(device, kernels, "this batch", failure_of)
+
+
+class CheckedChoice(KernelChoice):
+    """Drivers miscompile, so each rule's shaders must once have matched the reference."""
+
+    def __init__(self, device: Device, rule: Rule, asked: str, layering: Layering, topology: Topology) -> None:
+        self._unchecked = candidates_for(device, asked, needs_compute_for_speed=slides(transition_of(rule)))
+        super().__init__(device, rule, self._unchecked[0], layering)
+        self._topology = topology
+        vet_chores(device)
+
+    def vet(self) -> None:
+        if self._unchecked:
+            self.name = first_sound(self.device, self._unchecked, str(self.rule), self._failure_of)
+            self._unchecked = []
+
+    def _failure_of(self, kernel: str) -> str:
+        scratch = KernelChoice(self.device, self.rule, kernel, self.layering)
+        samples = samples_like(self._topology, self.device.profile, self.layering)
+        for sample in [sample_for_sums(self._topology)] if needs_sums(transition_of(self.rule)) else samples:
+            name = f"{kernel} {self.rule} {self.layering} {sample.topology}"
+            if why := cache_of(self.device).failure_of(name, partial(check_stepping, scratch, sample)):
+                return why
+        return ""

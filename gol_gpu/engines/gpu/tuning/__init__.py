@@ -1,1 +1,0 @@
-"""Which kernel is sound on a device, and which is fastest."""
