@@ -6,7 +6,7 @@ from typing import Any
 
 from llvmlite import ir
 
-from gol_gpu.engines.cpu.jit.values import BUILDER, FLOAT, I8, I64, Kind, Operand, Value, as_kind
+from gol_gpu.engines.cpu.jit.values import BUILDER, FLOAT, I8, I32, I64, Kind, Operand, Value, as_kind, constant, declared
 
 _POINTER = ir.PointerType()
 
@@ -57,6 +57,11 @@ class Array:
 
     def __setitem__(self, index: Operand, value: Operand) -> None:
         BUILDER.get().store(as_kind(value, self._element).llvm, self._pointer(index), align=1)
+
+    def prefetch(self, index: Operand) -> None:
+        """Has the element's first byte fetched into the cache. Any address will do."""
+        reading, nearness, data = (constant(each, I32) for each in (0, 3, 1))
+        declared("llvm.prefetch.p0", ir.VoidType(), Value(self._pointer(index)), reading, nearness, data)
 
 
 class Shared(Array):

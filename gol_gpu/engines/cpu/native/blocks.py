@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from gol_gpu.circuits.generation import Stepping, generation_graph
 from gol_gpu.engines.cpu.jit.control import either_way, span, when
-from gol_gpu.engines.cpu.jit.memory import Array, Fields, Record, Variable
+from gol_gpu.engines.cpu.jit.memory import Array, Fields, Record, Variable, size_of
 from gol_gpu.engines.cpu.jit.values import (
     I8,
     I16,
@@ -250,10 +250,25 @@ class _Block:
 
         for done in span(0, schedule.length):
             margin, odd = schedule.length - 1 - done, odd_mask(schedule.odd + done, window.kind)
+            self._prefetch(done)
             first, stop = self._rows_on_board(margin) if has_dead_edges else (-margin, self._rows + margin)
             walk_down(graph, self._processor, lambda top: _Layout(window.from_row(top), odd), store, first, stop)
             if has_dead_edges:  # the walk may have stepped the row below the board
                 window.store(stop, [constant(0, window.kind)] * window.planes)
+
+    def _prefetch(self, generation: Value) -> None:
+        """Fetches a share of the rows that will be overwritten, and of those that the next block will load.
+
+        The processor would not foresee that, since they lie a whole row of the board apart.
+        """
+        phase, vector_bytes = self._schedule.phase, size_of(self._window.kind)
+        for plane in span(0, self._window.planes):
+            source, target = self._window_on_board(phase, plane), self._window_on_board(1 - phase, plane)
+            for rows, ahead, first, count in ((source, 2, -WHOLE_PASS, HEIGHT + 2 * WHOLE_PASS), (target, 1, 0, HEIGHT)):
+                ends = Array(rows.address + ahead * vector_bytes - 4, I8, self._board.pitch)
+                share = count // WHOLE_PASS
+                for row in range(share):
+                    ends.prefetch(first + generation * share + row)
 
     def store(self) -> None:
         """Also notes whether the block has any cells, and wakes those that read its changes."""
