@@ -6,14 +6,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from gol_gpu.api.batch import Batch
 from gol_gpu.api.life import Life, simulation_of
 from gol_gpu.bench import golly
 from gol_gpu.bench.figures import Figure, Missing
 from gol_gpu.bench.traffic import Traffic
 from gol_gpu.bench.verify import steps_exactly
-from gol_gpu.engines.gpu.checks.board_kinds import kind_of
-from gol_gpu.engines.gpu.checks.choice import verdict_for
-from gol_gpu.engines.gpu.gl.contexts import open_device
 from gol_gpu.model.layers import FOOD, PLAIN, Layering
 from gol_gpu.model.rules.rule import LIFE, Rule
 from gol_gpu.model.soup import Soup
@@ -39,6 +37,7 @@ class Case:
     series: tuple[str, str] | None = None  # its chart and its line in the plot
     verified: bool = False
     trouble: str | None = None  # why it could not be measured
+    engine: str | None = None
     kernel: str | None = None
     population: int | None = None
     times: list[float] = field(default_factory=list)
@@ -48,12 +47,6 @@ class Case:
         return Rule.parse(self.options.get("rule", LIFE))
 
     def open(self) -> Life:
-        if self.options.get("kernel", "auto") == "auto" and self.options.get("engine") != "numpy":
-            # Or what is timed would depend on whether an earlier job had paid for the trial.
-            device = open_device(self.options.get("device"))
-            device.activate()
-            is_infinite = self.options.get("topology") == "infinite"
-            verdict_for(device, kind_of(device, None if is_infinite else self.size[0] * self.size[1]))
         life = Life(width=self.size[0], height=self.size[1], **self.options)
         if self.layering.layers:
             simulation = simulation_of(life)
@@ -69,13 +62,12 @@ class Case:
     def verify(self) -> None:
         with self.open() as life:
             if life.kernel == "numpy":
-                # The reference answers to the kernels, which answer to the reference on a window.
-                with Case("", self.size, 0, self.options | {"engine": "gpu"}).open() as witness:
+                # The reference answers to an engine, which answers to the reference on a window.
+                with Case("", self.size, 0, self.options | {"engine": "auto"}).open() as witness:
                     witness.step(2)
                     life.step(2)
                     self.verified = life.to_pattern() == witness.to_pattern()
             else:
-                simulation_of(life).board.prepare(self.generations)  # settles on the kernel that will be timed
                 self.verified = steps_exactly(life, self.checked_generations)
             if self.most_seconds is not None:
                 probe = 1 if life.kernel == "numpy" else PROBE_GENERATIONS
@@ -86,7 +78,11 @@ class Case:
         with self.open() as life:
             self.times.append(timed(life, self.generations))
             self.verified &= self.population in (None, life.population)
-            self.population, self.kernel = life.population, life.kernel
+            self.population = life.population
+            self.note_engine(life)
+
+    def note_engine(self, boards: Life | Batch) -> None:
+        self.engine, self.kernel = boards.engine, boards.kernel
 
     def rate_at(self, seconds: float) -> float:
         """Cell updates a second."""
@@ -139,7 +135,7 @@ def ratio(name: str, above: Case, below: Case, factor: float = 1, unit: str = "t
 
 
 def timed(life: Life, generations: int) -> float:
-    """From an idle device with its shaders compiled, until the last generation is done."""
+    """From an idle device with its code compiled, until the last generation is done."""
     board = simulation_of(life).board
     board.prepare(generations)
     board.wait()

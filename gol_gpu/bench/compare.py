@@ -62,7 +62,8 @@ def _values(report: Report) -> dict[str, _Value]:
             lowest, highest, generations = (_number(row.get(field)) for field in ("lowest", "highest", "generations"))
             boards = frozenset(sizes[row.get("group")] if key == "value" else ())
             if (median := _number(row[key])) is not None and row.get("verified", True):
-                values[str(row["name"])] = _Value(median, lowest, highest, generations, boards)
+                name = str(row["name"]).replace("auto kernel,", "auto engine,")  # up to version 2, the default
+                values[name] = _Value(median, lowest, highest, generations, boards)
     return values
 
 

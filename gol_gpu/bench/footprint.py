@@ -1,9 +1,12 @@
 """Memory and start-up time, each measured in a fresh process."""
 
 import json
+import os
 import subprocess
 import sys
+import tempfile
 import time
+from typing import Any
 
 import psutil
 
@@ -18,9 +21,11 @@ _BARE = (
 )
 
 
-def _seconds(*arguments: str) -> float:
+def _seconds(*arguments: str, **variables: str) -> float:
     start = time.perf_counter()
-    done = subprocess.run([sys.executable, *arguments], capture_output=True, text=True, check=False)
+    done = subprocess.run(
+        [sys.executable, *arguments], env=os.environ | variables, capture_output=True, text=True, check=False
+    )
     if done.returncode:
         raise DeviceError(f"Start-up could not be timed: {done.stderr[-200:].strip()}")
     return time.perf_counter() - start
@@ -31,9 +36,19 @@ def _ratios(command: tuple[str, ...], peer: tuple[str, ...]) -> list[float]:
     return [_seconds(*command) / _seconds(*peer) for _ in range(3)]
 
 
-def start_up_ratios() -> list[float]:
+def start_up_ratios(engine: str) -> list[float]:
     """A tiny run, against a Python that only imports numpy and opens a context."""
-    return _ratios((*_RUN, "glider", "--size", "64", "-g", "4"), ("-c", _BARE))
+    return _ratios((*_RUN, "glider", "--size", "64", "-g", "4", "--engine", engine), ("-c", _BARE))
+
+
+def first_run_seconds() -> list[float]:
+    """What a short run takes beyond `--help`, with an empty cache, and on Linux with no OpenGL driver."""
+    samples = []
+    for _ in range(5):
+        with tempfile.TemporaryDirectory() as home:
+            bare = {"GOL_GPU_HOME": home, "__EGL_VENDOR_LIBRARY_FILENAMES": os.devnull}
+            samples.append(_seconds(*_RUN, "acorn", "-g", "5206", **bare) - _seconds("-m", "gol_gpu", "--help", **bare))
+    return samples
 
 
 def far_future_ratios() -> list[float]:
@@ -41,9 +56,9 @@ def far_future_ratios() -> list[float]:
     return _ratios((*_RUN, "gosper-glider-gun", "-g", "2^100"), (*_RUN, "glider", "-g", "4"))
 
 
-def bits_per_cell(side: int, device: int | None) -> tuple[float, float]:
+def bits_per_cell(side: int, options: dict[str, Any]) -> tuple[float, float]:
     """What a board adds to a process's memory at its peak, and after closing."""
-    command = [sys.executable, "-m", __name__, str(side), json.dumps(device)]
+    command = [sys.executable, "-m", __name__, str(side), json.dumps(options)]
     probe = subprocess.run(command, capture_output=True, text=True, check=False)
     if probe.returncode:
         raise DeviceError(f"Memory could not be measured: {probe.stderr[-200:].strip()}")
@@ -63,9 +78,9 @@ def peak_bytes() -> int:
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
 
 
-def _probe(side: int, device: int | None) -> None:
+def _probe(side: int, options: dict[str, Any]) -> None:
     def use(side: int) -> int:
-        with Life(width=side, height=side, device=device) as life:
+        with Life(width=side, height=side, **options) as life:
             life.randomize(0.5, seed=1)
             life.step(4)
             return life.population

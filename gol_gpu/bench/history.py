@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable
 from contextlib import closing
+from typing import Any
 
 from gol_gpu.bench.figures import Figure
 from gol_gpu.simulation.options import Options
@@ -25,9 +26,9 @@ def _seconds(simulation: Simulation, advance: Callable[[int, float], int], gener
     return time.perf_counter() - started
 
 
-def history_rows(device: int | None, side: int, stretch: int) -> list[Figure]:
+def history_rows(options: dict[str, Any], side: int, stretch: int) -> list[Figure]:
     generations = stretch * _TURNS
-    soup = Restart(Options(width=side, height=side, device=device).resolve(), 0.5, 1)
+    soup = Restart(Options(width=side, height=side, **options).resolve(), 0.5, 1)
     with closing(Simulation(soup.setup)) as plain, closing(Simulation(soup.setup)) as watched:
         for simulation in (plain, watched):
             soup.apply(simulation)

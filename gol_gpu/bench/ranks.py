@@ -42,8 +42,8 @@ def local_job(ranks: int, *arguments: str) -> tuple[list[str], dict[str, str]]:
     return [launcher, *options, "-n", str(ranks), sys.executable, *arguments], _ON_ONE_MACHINE | dict(os.environ)
 
 
-def measure(ranks: int, side: int, generations: int, kernel: str) -> Outcome:
-    command, environment = local_job(ranks, "-m", __name__, json.dumps([ranks, side, generations, kernel]))
+def measure(ranks: int, side: int, generations: int, engine: str) -> Outcome:
+    command, environment = local_job(ranks, "-m", __name__, json.dumps([ranks, side, generations, engine]))
     done = subprocess.run(
         command, env=environment | {"LP_NUM_THREADS": "0"}, capture_output=True, text=True, check=False
     )
@@ -56,7 +56,7 @@ def _resident_bytes() -> int:
     return int(psutil.Process().memory_info().rss)
 
 
-def _probe(ranks: int, side: int, generations: int, kernel: str) -> None:
+def _probe(ranks: int, side: int, generations: int, engine: str) -> None:
     from gol_gpu.cluster.board import SpreadBoard
     from gol_gpu.model.rect import Rect
 
@@ -66,7 +66,7 @@ def _probe(ranks: int, side: int, generations: int, kernel: str) -> None:
         return
 
     def run(side: int) -> tuple[float, list[int]]:
-        setup = Options(width=side, height=side, kernel=kernel).resolve()
+        setup = Options(width=side, height=side, engine=engine, threads=1).resolve()
         # One rank is the ordinary engine, with no halo to pay for.
         with closing(Simulation(setup, SpreadBoard(team, setup) if ranks > 1 else None)) as simulation:
             simulation.randomize(0.5, 1)

@@ -3,6 +3,7 @@
 import os
 import platform
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from datetime import UTC, datetime
 from importlib.metadata import version
 from typing import Any
@@ -11,14 +12,25 @@ from gol_gpu.bench import golly
 from gol_gpu.bench.cases import Case, Row
 from gol_gpu.bench.figures import Figure
 from gol_gpu.bench.traffic import Traffic
-from gol_gpu.engines.gpu.gl.device import Device
+from gol_gpu.engines.gpu.gl.contexts import open_device
+from gol_gpu.engines.table import open_engine
+from gol_gpu.simulation.options import Options
+from gol_gpu.support.errors import DeviceError
 
-VERSION = 2  # the first had no number, and lacked only fields
+VERSION = 3  # the first had no number. Earlier ones lack some fields, and have a profile
 
 Report = dict[str, Any]
 
 
-def report_of(gpu: Device, groups: Mapping[str, Sequence[Row]]) -> Report:
+def setting_of(options: dict[str, Any]) -> dict[str, str | None]:
+    """The engine and device that these options of `Life` lead to, and OpenGL's driver if there is one."""
+    engine, driver = open_engine(Options(**options).resolve()), None
+    with suppress(DeviceError):
+        driver = open_device(options["device"]).version
+    return {"engine": engine.name, "device": engine.device_name, "driver": driver}
+
+
+def report_of(setting: Mapping[str, str | None], groups: Mapping[str, Sequence[Row]]) -> Report:
     results, ratios, traffic, missing = [], [], [], []
     for group, rows in groups.items():
         for row in rows:
@@ -34,9 +46,7 @@ def report_of(gpu: Device, groups: Mapping[str, Sequence[Row]]) -> Report:
     return {
         "version": VERSION,
         "date": datetime.now(UTC).isoformat(timespec="seconds"),
-        "device": gpu.name,
-        "profile": gpu.profile.name,
-        "driver": gpu.version,
+        **setting,
         "system": f"{platform.system()} {platform.machine()}, {os.cpu_count()} processors",
         "versions": _versions(),
         "results": results,
@@ -63,6 +73,7 @@ def _result(case: Case) -> dict[str, Any]:
         "seconds": case.seconds if case.times else None,
         **_spread([case.rate_at(seconds) for seconds in case.times]),
         "size": [*case.size],
+        "engine": case.engine,
         "kernel": case.kernel,
         "series": case.series and [*case.series],
     }

@@ -4,6 +4,7 @@ import tempfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from gol_gpu.api.life import Life
 from gol_gpu.bench.cases import Case, Row
@@ -12,6 +13,7 @@ from gol_gpu.bench.groups import (
     batches,
     boards,
     cluster,
+    cpu,
     host,
     learning,
     objects,
@@ -25,16 +27,16 @@ from gol_gpu.bench.groups import (
     transfers,
     trees,
 )
-from gol_gpu.bench.report import Report, report_of
+from gol_gpu.bench.report import Report, report_of, setting_of
 from gol_gpu.bench.verify import WrongCellsError
 from gol_gpu.bench.workbench import Workbench
-from gol_gpu.engines.gpu.gl.contexts import open_device
 from gol_gpu.support.errors import GolError, InputError, quoted
 
 Group = Callable[[Workbench], Iterable[Row]]
 
 GROUPS: dict[str, Group] = {
     "kernels": peers.kernels,
+    "cpu": cpu.cpu,
     "families": peers.families,
     "tables": tables.tables,
     "ranges": tables.ranges,
@@ -85,25 +87,26 @@ def chosen_groups(
 def run(
     groups: Sequence[str],
     size: tuple[int, int] | None,
-    device: int | None,
+    options: dict[str, Any],
     tell: Callable[[str], None],
     shrink: int = 1,
 ) -> Report:
-    """After Ctrl+C, the report has the rows that were finished, and is marked `interrupted`."""
-    gpu, is_interrupted = open_device(device), False
+    """`options` are the engine, device and threads, as `Life` takes them.
+
+    After Ctrl+C, the report has the rows that were finished, and is marked `interrupted`.
+    """
+    setting, is_interrupted = setting_of(options), False
     rows: dict[str, list[Row]] = {name: [] for name in groups}
     try:
         for number, name in enumerate(groups, 1):
             tell_of_group = partial(_tell_of, tell, f"{name}, group {number} of {len(groups)}")
             tell_of_group("starting")
-            gpu.activate()
             with tempfile.TemporaryDirectory() as folder:
-                for row in _rows(name, Workbench(gpu, device, size, Path(folder), tell_of_group, shrink)):
+                for row in _rows(name, Workbench(options, size, Path(folder), tell_of_group, shrink)):
                     rows[name].append(row)
     except KeyboardInterrupt:
         is_interrupted = True
-    gpu.activate()
-    return report_of(gpu, rows) | {"interrupted": is_interrupted}
+    return report_of(setting, rows) | {"interrupted": is_interrupted}
 
 
 def _tell_of(tell: Callable[[str], None], group: str, doing: str) -> None:
@@ -120,6 +123,6 @@ def _rows(name: str, bench: Workbench) -> Iterator[Row]:
         yield Missing(f"the remaining rows of '{name}'", str(error))
 
 
-def require_room(size: tuple[int, int], device: int | None) -> None:
+def require_room(size: tuple[int, int], options: dict[str, Any]) -> None:
     """A size that was asked for and cannot be had is an error, not a missing row."""
-    Life(width=size[0], height=size[1], device=device).close()
+    Life(width=size[0], height=size[1], **options).close()

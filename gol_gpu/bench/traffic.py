@@ -1,4 +1,4 @@
-"""Counts what passes between the host and the driver. The counts are the same on any device of one profile."""
+"""Counts what passes between the host and the driver. The counts are the same on any device."""
 
 import time
 from collections.abc import Callable, Iterator

@@ -10,7 +10,7 @@ import tempfile
 import time
 from contextlib import closing
 from fractions import Fraction
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from gol_gpu.render.camera import SCALES
 from gol_gpu.simulation.options import Options
@@ -29,9 +29,9 @@ _RUN_SECONDS = 6.0
 Row = tuple[str, float, str]
 
 
-def viewer_rows(side: int, *, is_software: bool) -> list[Row]:
+def viewer_rows(side: int, options: dict[str, Any], *, is_software: bool) -> list[Row]:
     """From a process of its own, in a window. Empty where there is no screen, real or virtual, for the device."""
-    command = [sys.executable, "-m", __name__, str(side)]
+    command = [sys.executable, "-m", __name__, json.dumps([side, options])]
     if sys.platform == "linux" and not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
         if not (is_software and shutil.which("xvfb-run")):
             return []
@@ -94,8 +94,8 @@ def _headless(simulation: Simulation) -> float:
     return generations / (time.perf_counter() - started)
 
 
-def _probe(side: int) -> list[Row]:
-    soup = Restart(Options(width=side, height=side).resolve(), 0.5, 1)
+def _probe(side: int, options: dict[str, Any]) -> list[Row]:
+    soup = Restart(Options(width=side, height=side, **options).resolve(), 0.5, 1)
     with open_window() as window, closing(Simulation(soup.setup)) as simulation:
         from gol_gpu.viewer.window.app import App, Launch
 
@@ -118,6 +118,6 @@ def _probe(side: int) -> list[Row]:
 
 if __name__ == "__main__":
     try:
-        print(json.dumps(_probe(int(sys.argv[1]) if sys.argv[1:] else SIDE)))
+        print(json.dumps(_probe(*json.loads(sys.argv[1]))))
     except GolError as error:
         sys.exit(str(error))

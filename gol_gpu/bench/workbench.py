@@ -1,13 +1,19 @@
 """What a group of cases is given to work with."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from gol_gpu.bench.cases import Case
+from gol_gpu.engines.engine import Engine
+from gol_gpu.engines.gpu.checks.choice import kernels_of
+from gol_gpu.engines.gpu.gl.contexts import open_device
 from gol_gpu.engines.gpu.gl.device import Device
-from gol_gpu.support.errors import GolError
+from gol_gpu.engines.table import CPU, open_engine
+from gol_gpu.simulation.options import Options
+from gol_gpu.support.errors import DeviceError, GolError
 
 SIDE = 4096
 GENERATIONS = 1024
@@ -15,17 +21,38 @@ GENERATIONS = 1024
 
 @dataclass(frozen=True)
 class Workbench:
-    gpu: Device
-    device: int | None  # its number, as the user gave it
+    options: dict[str, Any]  # of `Life`: the engine, device and threads that the user asked for
     asked_size: tuple[int, int] | None
     folder: Path  # for scratch files
     tell: Callable[[str], None]
     shrink: int = 1  # divides sides and generations, for tests
 
     @property
+    def gpu(self) -> Device:
+        """Raises if there is no OpenGL."""
+        return open_device(self.options["device"])
+
+    @property
+    def who(self) -> str:
+        """What runs the cases that name no engine of their own."""
+        return f"{Options(**self.options).resolve().engine} engine"
+
+    @property
+    def direct_engine(self) -> Engine:
+        """The one that steps their bounded boards."""
+        return open_engine(Options(**self.options).resolve())
+
+    @property
     def has_card(self) -> bool:
-        """A real one is far from busy at the usual sizes, whatever its profile."""
-        return not self.gpu.is_software
+        """Whether that runs on a real GPU, which is far from busy at the usual sizes."""
+        return not self.direct_engine.uses_host_memory
+
+    @property
+    def kernels(self) -> list[str]:
+        """Those of the shaders, if there is any OpenGL and no other engine was asked for."""
+        with suppress(DeviceError):
+            return [] if self.options["engine"] == CPU else kernels_of(self.gpu)
+        return []
 
     def side(self, cells: int) -> int:
         return max(cells // self.shrink, min(cells, 64))
@@ -50,7 +77,7 @@ class Workbench:
         **more: Any,
     ) -> Case:
         """`options` are those of `Life`, and `more` are the case's own."""
-        options = {"device": self.device} | (options or {})
+        options = self.options | (options or {})
         topology = options.get("topology", "torus")
         where = "soup on the infinite plane" if topology == "infinite" else topology
         name = f"{who}, {size[0]}x{size[1]} {where}" + (remark and f", {remark}")

@@ -3,13 +3,15 @@
 import signal
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from gol_gpu.cli.bench_tables import print_markdown, print_report
-from gol_gpu.cli.flags import DeviceNumber, JsonFlag
+from gol_gpu.cli.flags import DeviceNumber, JsonFlag, Threads
 from gol_gpu.cli.output import print_json, say, saying_if_interrupted, working
+from gol_gpu.engines.table import AUTO, CPU, GPU
+from gol_gpu.simulation.arguments import one_of
 from gol_gpu.simulation.options import Options
 from gol_gpu.support.errors import DeviceError, InputError
 from gol_gpu.support.interrupts import on_termination
@@ -33,9 +35,13 @@ def bench(
         bool, typer.Option("--report", help="Run the groups that tell most about a GPU, and print a page of Markdown.")
     ] = False,
     as_json: JsonFlag = False,
+    engine: Annotated[
+        str | None, typer.Option(metavar="NAME", help="auto, gpu or cpu, for the cases that name no engine.")
+    ] = None,
     device: DeviceNumber = None,
+    threads: Threads = None,
 ) -> None:
-    """Verify each kernel, then time it beside numpy and Golly. Takes about a minute."""
+    """Verify each engine and kernel, then time it beside numpy and Golly. Takes about a minute."""
     from gol_gpu.bench import suite
     from gol_gpu.bench.compare import changes, load_report
     from gol_gpu.bench.plot import save_plot
@@ -45,7 +51,9 @@ def bench(
         raise InputError("--report prints Markdown and --json prints JSON: give one of them.")
     sides = None if size is None else read_size(size)
     width, height = sides or (None, None)
-    Options(width=width, height=height, device=device).resolve()  # refuses bad ones before any work
+    engine = None if engine is None else one_of("engine", engine, [AUTO, GPU, CPU])
+    options: dict[str, Any] = {"engine": engine, "device": device, "threads": threads}
+    Options(width=width, height=height, **options).resolve()  # refuses bad ones before any work
     groups = suite.chosen_groups(
         only, full=full, has_size=sides is not None, for_plot=plot is not None, for_report=as_report
     )
@@ -53,9 +61,9 @@ def bench(
     if plot:
         check_plot(plot)
     if sides:
-        suite.require_room(sides, device)
+        suite.require_room(sides, options)
     with working() as tell, on_termination(signal.default_int_handler):
-        report = suite.run(groups, sides, device, tell)
+        report = suite.run(groups, sides, options, tell)
     if old:
         report["changes"] = changes(old, report)
         for key in ("device", "driver"):

@@ -19,7 +19,7 @@ class _Table(NamedTuple):
 
 
 def print_report(report: Row) -> None:
-    print(f"{report['device']}\nOpenGL {report['driver']}\n{_versions(report)}; {report['system']}")
+    print(f"{report['device']}\nOpenGL {report['driver'] or 'is missing'}\n{_versions(report)}; {report['system']}")
     for table in _tables(report):
         print()
         print_table(*table, piped_width=_PIPED_WIDTH)
@@ -28,8 +28,8 @@ def print_report(report: Row) -> None:
 def print_markdown(report: Row) -> None:
     facts = {
         "Device": report["device"],
-        "Profile": report["profile"],
-        "OpenGL": report["driver"],
+        "Engine": report["engine"],
+        "OpenGL": report["driver"] or "none",
         "System": report["system"],
         "Versions": _versions(report),
         "Date": report["date"] + ", interrupted" * report["interrupted"],
@@ -58,7 +58,7 @@ def _versions(report: Row) -> str:
 
 def _tables(report: Row) -> list[_Table]:
     cases = "case", "kernel", "gens", "seconds", "updates/s", "spread", "exact"
-    jobs = "the host, under the GPU's profile", "reads", "bytes", "draws", "dispatches", "seconds"
+    jobs = "the host, under the compute kernel", "reads", "bytes", "draws", "dispatches", "seconds"
     figures = [
         (row["name"], _number(row["value"]), row["unit"], _spread(row, row["value"])) for row in report["ratios"]
     ]

@@ -3,12 +3,12 @@
 import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from gol_gpu.api.batch import Batch
 from gol_gpu.bench.cases import Case, Row, ratio
-from gol_gpu.bench.groups.peers import AUTO
 from gol_gpu.bench.workbench import Workbench
 from gol_gpu.engines.gpu.gl.contexts import open_device
 
@@ -25,21 +25,16 @@ class BatchCase(Case):
     count: int = 1
     rules: Sequence[str] = ("B3/S23",)
 
-    def _batch(self, seeds: Sequence[int], engine: str) -> Batch:
+    def _batch(self, seeds: Sequence[int], **options: Any) -> Batch:
         rules = [self.rules[seed % len(self.rules)] for seed in seeds]
         width, height = self.size
-        return Batch.from_seeds(
-            seeds, width=width, height=height, rule=rules, engine=engine, device=self.options["device"]
-        )
+        return Batch.from_seeds(seeds, width=width, height=height, rule=rules, **self.options | options)
 
     def verify(self) -> None:
         """Boards from the first to the last, cell for cell, against the other engine."""
-        engine = self.options["engine"]
+        other_engine = "auto" if self.options["engine"] == "numpy" else "numpy"
         sample = np.unique(np.linspace(0, self.count - 1, _CHECKED_BOARDS, dtype=int)).tolist()
-        with (
-            self._batch(range(self.count), engine) as batch,
-            self._batch(sample, "numpy" if engine == "gpu" else "gpu") as witness,
-        ):
+        with self._batch(range(self.count)) as batch, self._batch(sample, engine=other_engine) as witness:
             for each in (batch, witness):
                 each.step(_WARM_UP)
                 each.step(self.generations)
@@ -48,36 +43,39 @@ class BatchCase(Case):
             self.population = int(np.count_nonzero(cells))
 
     def measure(self) -> None:
-        device = open_device(self.options["device"])
-        with self._batch(range(self.count), self.options["engine"]) as batch:
+        with self._batch(range(self.count)) as batch:
             batch.step(_WARM_UP)
-            device.ctx.finish()
+            self._wait_for(batch)
             start = time.perf_counter()
             batch.step(self.generations)
-            device.ctx.finish()
+            self._wait_for(batch)
             self.times.append(time.perf_counter() - start)
             self.verified &= self.population == int(batch.populations.sum())
-            self.kernel = batch.kernel
+            self.note_engine(batch)
+
+    def _wait_for(self, batch: Batch) -> None:
+        if batch.engine == "gpu":
+            open_device(self.options["device"]).ctx.finish()
 
     def rate_at(self, seconds: float) -> float:
         return self.count * super().rate_at(seconds)
 
 
 def batch(bench: Workbench) -> Iterator[Row]:
-    def case(who: str, count: int, generations: int, engine: str, rules: Sequence[str]) -> BatchCase:
+    def case(who: str, count: int, generations: int, rules: Sequence[str], **options: str) -> BatchCase:
         name = f"{who}, {count:,} boards of {_SIDE}x{_SIDE}, {'one rule' if len(rules) == 1 else 'mixed rules'}"
-        options = {"engine": engine, "device": bench.device}
-        return BatchCase(name, (_SIDE, _SIDE), bench.generations(generations), options, count=count, rules=rules)
+        size, generations = (_SIDE, _SIDE), bench.generations(generations)
+        return BatchCase(name, size, generations, bench.options | options, count=count, rules=rules)
 
     generations = 4096 if bench.has_card else 240
     big = bench.case(
-        AUTO, bench.square(16384 if bench.has_card else 8192), generations, remark="as many cells as the batch"
+        bench.who, bench.square(16384 if bench.has_card else 8192), generations, remark="as many cells as the batch"
     )
     count = big.size[0] * big.size[1] // _SIDE**2
-    one_rule = case("batch", count, generations, "gpu", _MIXED_RULES[:1])
-    mixed = case("batch", max(count, len(_MIXED_RULES)), generations // 2, "gpu", _MIXED_RULES)
+    one_rule = case("batch", count, generations, _MIXED_RULES[:1])
+    mixed = case("batch", max(count, len(_MIXED_RULES)), generations // 2, _MIXED_RULES)
     # Few enough for the processor's cache, where numpy is at its best.
-    reference = case("numpy", min(count, 64), 240, "numpy", _MIXED_RULES[:1])
+    reference = case("numpy", min(count, 64), 240, _MIXED_RULES[:1], engine="numpy")
     yield from bench.time(big, one_rule, mixed, reference)
     yield ratio("speed of a batch, against one big board", one_rule, big)
     yield ratio("speed of a batch, against numpy", one_rule, reference)

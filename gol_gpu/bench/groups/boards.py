@@ -6,7 +6,7 @@ from typing import cast
 
 from gol_gpu.api.life import Life, simulation_of
 from gol_gpu.bench.cases import Case, Row, ratio
-from gol_gpu.bench.groups.peers import AUTO, INFINITE
+from gol_gpu.bench.groups.peers import INFINITE
 from gol_gpu.bench.workbench import SIDE, Workbench
 from gol_gpu.engines.gpu.bounded.stepped_slabs import SteppedSlabs
 from gol_gpu.model.layers import Layering, default_food_rule
@@ -19,11 +19,11 @@ def scaling(bench: Workbench) -> Iterator[Row]:
     side = bench.side(SIDE)
     tenfold_side = round(side * math.sqrt(10))
     # All stop at one generation, or the smaller boards would have settled further.
-    usual = bench.case(AUTO, (side, side), 256, remark="fresh")
-    odd = bench.case(AUTO, (side + 1, side - 1), 256)
-    tenfold = bench.case(AUTO, (tenfold_side, tenfold_side), 256)
-    small = bench.case(AUTO, (256, 256), 12_000)
-    name = f"{AUTO}, a glider on the infinite plane, as 256x256"
+    usual = bench.case(bench.who, (side, side), 256, remark="fresh")
+    odd = bench.case(bench.who, (side + 1, side - 1), 256)
+    tenfold = bench.case(bench.who, (tenfold_side, tenfold_side), 256)
+    small = bench.case(bench.who, (256, 256), 12_000)
+    name = f"{bench.who}, a glider on the infinite plane, as 256x256"
     glider = Case(name, small.size, small.generations, small.options | INFINITE, "glider")
     yield from bench.time(usual, odd, tenfold, small, glider)
     yield ratio("cost a cell of an odd size", usual, odd)
@@ -33,7 +33,7 @@ def scaling(bench: Workbench) -> Iterator[Row]:
 
 def edges(bench: Workbench) -> Iterator[Row]:
     torus, plane = (
-        bench.case(AUTO, bench.size(16384), 128, {"topology": topology}, "edges", rounds=5)
+        bench.case(bench.who, bench.size(16384), 128, {"topology": topology}, "edges", rounds=5)
         for topology in ("torus", "plane")
     )
     yield from bench.time(torus, plane)
@@ -49,23 +49,25 @@ class _SleeplessCase(Case):
 
 def sleep(bench: Workbench) -> Iterator[Row]:
     size = bench.size(32768)
-    soup = bench.case(AUTO, size, remark="a soup", most_seconds=2)
-    gun = bench.case(AUTO, size, remark="a Gosper gun", pattern="gosper-glider-gun", checked_generations=48)
+    soup = bench.case(bench.who, size, remark="a soup", most_seconds=2)
+    gun = bench.case(bench.who, size, remark="a Gosper gun", pattern="gosper-glider-gun", checked_generations=48)
     yield from bench.time(soup, gun)
     yield ratio("speed of a gun on a large torus, against a soup", gun, soup)
-    fresh = bench.case(AUTO, bench.size(), remark="looking for regions to sleep", rounds=9)
-    sleepless = _SleeplessCase(**vars(bench.case(AUTO, bench.size(), remark="never looking", rounds=9)))
+    if not bench.direct_engine.uses_opengl:  # the cpu engine never looks: its passes tell it
+        return
+    fresh = bench.case(bench.who, bench.size(), remark="looking for regions to sleep", rounds=9)
+    sleepless = _SleeplessCase(**vars(bench.case(bench.who, bench.size(), remark="never looking", rounds=9)))
     yield from bench.time(fresh, sleepless)
     yield ratio("speed of a fresh soup, against one that never looks for regions to sleep", fresh, sleepless)
 
 
 def layers(bench: Workbench) -> Iterator[Row]:
     size = bench.size()
-    plain = bench.case(AUTO, size, 256, remark="plain")
-    food = bench.case(AUTO, size, 256, remark="half of it food", layering=Layering(default_food_rule(LIFE)))
+    plain = bench.case(bench.who, size, 256, remark="plain")
+    food = bench.case(bench.who, size, 256, remark="half of it food", layering=Layering(default_food_rule(LIFE)))
     remark = f"--expire {_EXPIRE}"
     expiry = bench.case(
-        AUTO, size, 256, remark=remark, layering=Layering(expire=_EXPIRE), checked_generations=_EXPIRE + 20
+        bench.who, size, 256, remark=remark, layering=Layering(expire=_EXPIRE), checked_generations=_EXPIRE + 20
     )
     yield from bench.time(plain, food, expiry)
     yield ratio("speed with food, against the plain rule", food, plain)

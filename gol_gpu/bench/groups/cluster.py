@@ -7,20 +7,18 @@ from gol_gpu.bench.cases import Row
 from gol_gpu.bench.figures import Figure
 from gol_gpu.bench.verify import WrongCellsError
 from gol_gpu.bench.workbench import Workbench
-from gol_gpu.engines.gpu.checks.board_kinds import kind_of
-from gol_gpu.engines.gpu.checks.choice import verdict_for
 
 _ROUNDS = 5
 
 
 def two_ranks(bench: Workbench) -> Iterator[Row]:
     side, generations = bench.side(16384), bench.generations(192)
-    kernel, name = verdict_for(bench.gpu, kind_of(bench.gpu, side * side)).kernel, f"{side}x{side} torus"
+    name = f"{side}x{side} torus"
     ones, twos = list[ranks.Outcome](), list[ranks.Outcome]()
     for _ in range(max(_ROUNDS // bench.shrink, 1)):  # in turns, since a machine's speed drifts
         for count, outcomes in enumerate((ones, twos), 1):
             bench.tell(f"timing a job of {count} on a {name}")
-            outcomes.append(ranks.measure(count, side, generations, kernel))
+            outcomes.append(ranks.measure(count, side, generations, bench.direct_engine.name))
     if any(outcome.cells != ones[0].cells for outcome in ones + twos):
         raise WrongCellsError(f"two MPI ranks, {name}")
     speed = min(one.seconds for one in ones) / min(two.seconds for two in twos)

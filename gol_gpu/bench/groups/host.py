@@ -1,7 +1,7 @@
-"""What common jobs ask of the host under the GPU's profile. That limits a real card, and shows without one."""
+"""What common jobs ask of the host under the compute kernel. That limits a real card, and shows without one."""
 
 from collections.abc import Callable, Iterator
-from unittest import mock
+from typing import Any
 
 from gol_gpu.api.batch import Batch
 from gol_gpu.api.life import Life, simulation_of
@@ -11,7 +11,6 @@ from gol_gpu.bench.figures import Figure, Missing
 from gol_gpu.bench.traffic import Traffic, counting
 from gol_gpu.bench.verify import WrongCellsError
 from gol_gpu.bench.workbench import Workbench
-from gol_gpu.engines.gpu.gl.profile import GPU
 
 _OLD_AGE = 24_000
 _BOARD_SIDE = 64
@@ -21,17 +20,20 @@ def host(bench: Workbench) -> Iterator[Row]:
     if not bench.gpu.has_compute:
         yield Missing("the host's work", f"{bench.gpu.renderer} has no compute shaders.")
         return
-    with mock.patch.object(bench.gpu, "profile", GPU):
-        yield from _old_soups(bench)
-        yield from _torus(bench)
-        yield from _batch(bench)
+    yield from _old_soups(bench)
+    yield from _torus(bench)
+    yield from _batch(bench)
+
+
+def _as_on_a_card(bench: Workbench) -> dict[str, Any]:
+    return bench.options | {"engine": "gpu", "kernel": "compute"}
 
 
 def _old_soups(bench: Workbench) -> Iterator[Row]:
     generations, path, soups = bench.generations(_OLD_AGE), bench.folder / "soup.rle", []
     for side in (bench.side(512), bench.side(2048)):
         bench.tell(f"ageing a soup of {side}x{side}")
-        with Life(width=side, height=side, topology="infinite", kernel="compute", device=bench.device) as life:
+        with Life(width=side, height=side, topology="infinite", **_as_on_a_card(bench)) as life:
             life.randomize(0.5, seed=1)
             life.save(path)
             simulation_of(life).board.prepare(generations)
@@ -67,7 +69,7 @@ def _second_time(
 
 def _torus(bench: Workbench) -> Iterator[Row]:
     side, generations = bench.side(2048), bench.generations(1024)
-    with Life(width=side, height=side, device=bench.device) as life:
+    with Life(width=side, height=side, **_as_on_a_card(bench)) as life:
 
         def randomize() -> None:
             life.randomize(0.5, seed=1)
@@ -81,7 +83,7 @@ def _torus(bench: Workbench) -> Iterator[Row]:
         for name, job in jobs.items():
             yield _second_time(bench, f"{side}x{side} torus: {name}", job, randomize)
     side, limit = bench.side(256), bench.generations(100_000)
-    with Life(width=side, height=side, device=bench.device) as life:
+    with Life(width=side, height=side, **_as_on_a_card(bench)) as life:
         name = f"{side}x{side} torus: run_until_stable({limit})"
         yield _second_time(bench, name, lambda: life.run_until_stable(limit), lambda: life.randomize(0.5, seed=1))
 
@@ -90,7 +92,7 @@ def _batch(bench: Workbench) -> Iterator[Row]:
     count, generations = bench.side(256), bench.generations(4096)
 
     def soups_and(job: Callable[[Batch], object]) -> None:
-        with Batch.from_seeds(range(count), width=_BOARD_SIDE, height=_BOARD_SIDE, device=bench.device) as batch:
+        with Batch.from_seeds(range(count), width=_BOARD_SIDE, height=_BOARD_SIDE, **_as_on_a_card(bench)) as batch:
             job(batch)
 
     def step_and_count(batch: Batch) -> object:

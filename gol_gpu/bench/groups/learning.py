@@ -60,7 +60,7 @@ def _environment(bench: Workbench) -> Figure:
     ends = [np.flatnonzero(random.random(count) < 0.01) for _ in range(bench.generations(_STEPS))]
 
     def own() -> Cells:
-        with Batch.from_array(start, device=bench.device) as batch:
+        with Batch.from_array(start, **bench.options) as batch:
             for step, done in enumerate(ends):
                 batch.toggle(actions[step % len(actions)])
                 batch.step()
@@ -93,7 +93,7 @@ def _survey(bench: Workbench) -> Figure:
     tables = [transition_of(Rule.parse(rule)) for rule in rules[:_RULES_IN_NUMPY]]
 
     def own() -> Cells:
-        with Batch.from_array(start, rules, device=bench.device) as batch:
+        with Batch.from_array(start, rules, **bench.options) as batch:
             batch.step(generations)
             return batch.to_array()
 
@@ -114,7 +114,7 @@ def _trajectory(bench: Workbench) -> Figure:
     start = _soups(count, 64, 64)
 
     def own() -> Cells:
-        with Batch.from_array(start, device=bench.device) as batch:
+        with Batch.from_array(start, **bench.options) as batch:
             return batch.trajectory(frames)
 
     def plain() -> Cells:

@@ -9,7 +9,6 @@ from gol_gpu.analysis.objects.census import UNKNOWN, Census
 from gol_gpu.api.life import Life
 from gol_gpu.bench.cases import Row, timed
 from gol_gpu.bench.figures import Figure
-from gol_gpu.bench.groups.peers import AUTO
 from gol_gpu.bench.verify import WrongCellsError
 from gol_gpu.bench.workbench import Workbench
 
@@ -17,7 +16,7 @@ _GENERATIONS = 12_000  # by which all but a few corners of a large soup have set
 
 
 def census(bench: Workbench) -> Iterator[Row]:
-    case = bench.case(AUTO, bench.size(), _GENERATIONS, remark="soup to ash")
+    case = bench.case(bench.who, bench.size(), _GENERATIONS, remark="soup to ash")
     case.verify()
     if not case.verified:
         raise WrongCellsError(case.name)
@@ -30,7 +29,7 @@ def census(bench: Workbench) -> Iterator[Row]:
             start = time.perf_counter()
             found = life.census()
             seconds.append(time.perf_counter() - start)
-            case.kernel = life.kernel
+            case.note_engine(life)
             if not _is_right(found, life):
                 raise WrongCellsError("the census")
     yield case

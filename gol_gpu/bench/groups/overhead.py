@@ -7,7 +7,6 @@ from unittest import mock
 
 from gol_gpu.bench.cases import Row, timed
 from gol_gpu.bench.figures import Figure
-from gol_gpu.bench.groups.peers import AUTO
 from gol_gpu.bench.traffic import DISPATCHES, DRAWS
 from gol_gpu.bench.workbench import Workbench
 
@@ -16,7 +15,8 @@ _GENERATIONS = 24_000
 
 def overhead(bench: Workbench) -> Iterator[Row]:
     """On a board so small that a pass is one draw."""
-    case, samples, draws = bench.case(AUTO, (256, 256), _GENERATIONS), [], 0
+    case = bench.case("gpu engine", (256, 256), _GENERATIONS, {"engine": "gpu"})
+    samples, draws = [], 0
 
     def count(*_: object, **__: object) -> None:
         nonlocal draws

@@ -14,9 +14,9 @@ def _once(rows: Iterable[tuple[str, float, str]]) -> list[Figure]:
 
 
 def memory_and_start_up(bench: Workbench) -> Iterator[Row]:
-    yield Figure("time of a tiny run, against a bare context", footprint.start_up_ratios())
+    yield Figure("time of a tiny run, against a bare context", footprint.start_up_ratios(bench.direct_engine.name))
     side = bench.side(HUGE_SIDE)
-    peak, after = footprint.bits_per_cell(side, bench.device)
+    peak, after = footprint.bits_per_cell(side, bench.options)
     yield Figure(f"process memory of a {side}x{side} board", [peak], "bits a cell")
     yield Figure("the same, after closing it", [after], "bits a cell")
 
@@ -30,13 +30,13 @@ def rle_files(bench: Workbench) -> Iterator[Row]:
 
 
 def timeline(bench: Workbench) -> Iterator[Row]:
-    yield from history.history_rows(bench.device, bench.side(history.SIDE), bench.generations(history.STRETCH))
+    yield from history.history_rows(bench.options, bench.side(history.SIDE), bench.generations(history.STRETCH))
 
 
 def window(bench: Workbench) -> Iterator[Row]:
-    if bench.device is not None:
+    if bench.options["device"] is not None:
         yield Missing("the viewer", "A window cannot choose its device: leave out --device.")
-    elif rows := viewer.viewer_rows(bench.side(viewer.SIDE), is_software=bench.gpu.is_software):
+    elif rows := viewer.viewer_rows(bench.side(viewer.SIDE), bench.options, is_software=bench.gpu.is_software):
         yield from _once(rows)
     else:
         yield Missing("the viewer", "There is no display; on software rendering, xvfb-run would do.")

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from unittest import mock
 
 from gol_gpu.analysis.search.plan import LONGEST_LIFE
 from gol_gpu.analysis.search.result import Search
@@ -11,11 +10,9 @@ from gol_gpu.api.pattern import Pattern
 from gol_gpu.api.search import search
 from gol_gpu.bench.cases import Row
 from gol_gpu.bench.figures import Figure
-from gol_gpu.bench.groups.peers import AUTO
 from gol_gpu.bench.traffic import counting
 from gol_gpu.bench.verify import WrongCellsError
 from gol_gpu.bench.workbench import Workbench
-from gol_gpu.engines.gpu.gl.profile import GPU
 
 _SEED = "bench"
 _CHECKED_SOUPS = 8
@@ -23,7 +20,7 @@ _CHECKED_SOUPS = 8
 
 def soups(bench: Workbench) -> Iterator[Row]:
     torus, count = (
-        bench.case(AUTO, bench.size(), most_seconds=1),
+        bench.case(bench.who, bench.size(), most_seconds=1),
         bench.generations(1_000_000 if bench.has_card else 10_000),
     )
     yield from bench.time(torus)
@@ -37,28 +34,25 @@ def soups(bench: Workbench) -> Iterator[Row]:
 
 
 def host(bench: Workbench) -> Iterator[Row]:
-    """On software it steps by the walk kernel, which is the same to the host, and far faster there."""
     count = bench.generations(1_000_000 if bench.has_card else 100_000)
-    with mock.patch.object(bench.gpu, "profile", GPU):
-        kernel = "auto" if bench.has_card or not bench.gpu.has_compute else "walk"
-        _verify(bench, kernel)
-        with counting(f"a search of {count:,} soups") as traffic:
-            _search(bench, count, kernel)
+    _verify(bench)
+    with counting(f"a search of {count:,} soups") as traffic:
+        _search(bench, count)
     yield traffic
     name = "host's time for a soup, with hashing and census and without the driver"
     yield Figure(name, [1e6 * (traffic.host_seconds - traffic.driver_seconds) / count], "microseconds")
 
 
-def _search(bench: Workbench, count: int, kernel: str = "auto") -> Search:
+def _search(bench: Workbench, count: int) -> Search:
     bench.tell(f"searching {count:,} soups")
-    return search(count, seed=_SEED, kernel=kernel, device=bench.device)
+    return search(count, seed=_SEED, device=bench.options["device"])
 
 
-def _verify(bench: Workbench, kernel: str = "auto") -> None:
+def _verify(bench: Workbench) -> None:
     expected: Counter[str] = Counter()
     for number in range(_CHECKED_SOUPS):
-        with Life.from_pattern(Pattern.from_soup(f"{_SEED}{number}"), device=bench.device, kernel=kernel) as life:
+        with Life.from_pattern(Pattern.from_soup(f"{_SEED}{number}"), **bench.options) as life:
             life.run_until_stable(LONGEST_LIFE)
             expected.update(life.census().objects)
-    if _search(bench, _CHECKED_SOUPS, kernel).objects != expected:
+    if _search(bench, _CHECKED_SOUPS).objects != expected:
         raise WrongCellsError("the search")

@@ -44,7 +44,7 @@ class SettlingCase(Case):
             self.verified &= life.run_until_stable(self.limit) == self.found
             board.wait()
             self.times.append(time.perf_counter() - start)
-            self.kernel = life.kernel
+            self.note_engine(life)
 
 
 def _settles_so(settled: Life, plain: Life, first: int, period: int) -> bool:

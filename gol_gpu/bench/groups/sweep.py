@@ -5,9 +5,8 @@ from typing import Any
 
 from gol_gpu.bench.cases import PROBE_GENERATIONS, Row
 from gol_gpu.bench.figures import Missing
-from gol_gpu.bench.groups.peers import AUTO, FAMILIES
+from gol_gpu.bench.groups.peers import FAMILIES, on_shaders
 from gol_gpu.bench.workbench import Workbench
-from gol_gpu.engines.gpu.checks.choice import kernels_of
 from gol_gpu.model.topology import KINDS
 
 _SMALLEST, _LARGEST = 256, 1 << 20
@@ -16,8 +15,9 @@ _MOST_SECONDS = 5  # for the shortest possible round
 
 
 def sweep(bench: Workbench) -> Iterator[Row]:
-    for kernel in kernels_of(bench.gpu):
-        yield from _line(bench, "kernels", f"{kernel} kernel", {"kernel": kernel}, growth=2)
+    for kernel in bench.kernels:
+        yield from _line(bench, "kernels", f"{kernel} kernel", on_shaders(kernel), growth=2)
+    yield from _line(bench, "kernels", "cpu engine", {"engine": "cpu"}, growth=2)
     yield from _line(bench, "kernels", "numpy", {"engine": "numpy"})
     for rule in ("Life", *FAMILIES):
         yield from _line(bench, "rule families", rule, {"rule": rule})
@@ -29,7 +29,7 @@ def _line(bench: Workbench, chart: str, line: str, options: dict[str, Any], grow
     """Ends with the first size that does not fit, or would take too long, and says which."""
     side, seconds = bench.side(_SMALLEST), 0.0
     largest = max(*bench.asked_size, side) if bench.asked_size else _LARGEST
-    who = AUTO if chart == "topologies" else line
+    who = bench.who if chart == "topologies" else line
     while side <= largest:
         case = bench.case(who, (side, side), 1024, options, "sweep", most_seconds=_ROUND_SECONDS, series=(chart, line))
         if seconds > _MOST_SECONDS:

@@ -9,7 +9,7 @@ import numpy as np
 from gol_gpu.api.pattern import Pattern
 from gol_gpu.bench.cases import GollyCase, Row, ratio
 from gol_gpu.bench.figures import Figure, Missing
-from gol_gpu.bench.groups.peers import AUTO, INFINITE
+from gol_gpu.bench.groups.peers import INFINITE
 from gol_gpu.bench.groups.trees import TreeCase
 from gol_gpu.bench.workbench import Workbench
 from gol_gpu.model.packed import Cells
@@ -29,7 +29,7 @@ def tables(bench: Workbench) -> Iterator[Row]:
     yield from _chaos(bench)
     yield from _primes(bench)
     plain, history = (
-        bench.case(AUTO, bench.size(), 240, {"rule": rule}, f"as {rule}") for rule in ("Life", "LifeHistory")
+        bench.case(bench.who, bench.size(), 240, {"rule": rule}, f"as {rule}") for rule in ("Life", "LifeHistory")
     )
     yield from bench.time(plain, history)
     yield ratio("speed of LifeHistory, against Life", history, plain)
@@ -45,7 +45,7 @@ def _chaos(bench: Workbench) -> Iterator[Row]:
         return int(outcomes[block[0, 1], block[1, 0], block[1, 1], block[1, 2], block[2, 1]])
 
     options = {"rule": Rule.from_function(chaos, _CHAOTIC_STATES, "von neumann")} | INFINITE
-    soup = bench.case(AUTO, bench.square(512), 64, options, "under a chaotic table")
+    soup = bench.case(bench.who, bench.square(512), 64, options, "under a chaotic table")
     golly = GollyCase(soup, bench.folder)
     yield from bench.time(soup, golly)
     yield ratio("speed of a chaotic table, against RuleLoader", soup, golly)
@@ -80,8 +80,8 @@ def ranges(bench: Workbench) -> Iterator[Row]:
     for radius in (20, 100, 500):
         cells = (2 * bench.side(radius) + 1) ** 2
         rule = f"R{bench.side(radius)},C0,M1,S{cells // 2 + 1}..{cells},B{cells // 2 + 1}..{cells},NM"
-        cases.append(bench.case(AUTO, bench.size(), 8, {"rule": rule}, f"range {radius}", checked_generations=1))
-    plane = bench.case(AUTO, bench.square(2048), 8, cases[0].options | INFINITE, "range 20", checked_generations=1)
+        cases.append(bench.case(bench.who, bench.size(), 8, {"rule": rule}, f"range {radius}", checked_generations=1))
+    plane = bench.case(bench.who, bench.square(2048), 8, cases[0].options | INFINITE, "range 20", checked_generations=1)
     golly = GollyCase(plane, bench.folder)
     yield from bench.time(*cases, plane, golly)
     yield ratio("speed at range 20, against bgolly", plane, golly)

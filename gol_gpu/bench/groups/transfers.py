@@ -9,7 +9,7 @@ import numpy as np
 from gol_gpu.api.life import Life, simulation_of
 from gol_gpu.bench.cases import Row, timed
 from gol_gpu.bench.figures import Figure
-from gol_gpu.bench.groups.peers import AUTO, HUGE_SIDE
+from gol_gpu.bench.groups.peers import HUGE_SIDE
 from gol_gpu.bench.verify import WrongCellsError
 from gol_gpu.bench.workbench import Workbench
 from gol_gpu.model.packed import Cells
@@ -21,7 +21,7 @@ T = TypeVar("T")
 
 
 def transfers(bench: Workbench) -> Iterator[Row]:
-    case = bench.case(AUTO, bench.size(16384), 64, remark="transfers")
+    case = bench.case(bench.who, bench.size(16384), 64, remark="transfers")
     width, height = case.size
     require_host_memory(3 * width * height, f"Arrays of {width}x{height} cells")
     yield from bench.time(case)
@@ -36,7 +36,7 @@ def transfers(bench: Workbench) -> Iterator[Row]:
 
 def _huge_population(bench: Workbench) -> Figure:
     side, samples = bench.side(HUGE_SIDE), []
-    with Life(width=side, height=side, device=bench.device) as life:
+    with Life(width=side, height=side, **bench.options) as life:
         for _ in range(6):
             life.randomize(1, seed=1)
             simulation_of(life).board.wait()
@@ -61,7 +61,7 @@ def _round(bench: Workbench, life: Life, generations: int) -> dict[str, float]:
 
     def upload(array: Cells) -> None:
         what = f"from_array ({array.dtype})"
-        with clocked(what, lambda: Life.from_array(array, device=bench.device)) as copy:
+        with clocked(what, lambda: Life.from_array(array, **bench.options)) as copy:
             _require(np.array_equal(copy.to_array(), cells), what)
 
     clocked("a soup", lambda: life.randomize(0.5, seed=1))

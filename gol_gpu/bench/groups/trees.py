@@ -80,17 +80,15 @@ def _beside_golly(bench: Workbench, job: Job, source: str) -> Iterator[Row]:
 
 def auto(bench: Workbench) -> Iterator[Row]:
     LOADER.wait(None)
-    options = peers.INFINITE | {"engine": "auto"}
-    aged = bench.case("auto engine", bench.square(2048), 24_000, options, "aged", checked_generations=48, rounds=5)
-    quicklife = GollyCase(aged, bench.folder)
-    yield from bench.time(aged, quicklife)
-    yield ratio("speed of auto on the aged soup, against QuickLife", aged, quicklife)
-
+    options, direct = peers.INFINITE | {"engine": "auto"}, bench.direct_engine.name
+    aged = bench.case("auto engine", bench.square(2048), 24_000, options, "ageing", checked_generations=48, rounds=5)
     # Day & Night's soups boil for thousands of generations.
     hot = bench.case("auto engine", bench.square(2048), 4096, options | {"rule": "Day & Night"}, "hot", rounds=5)
-    on_gpu = replace(hot, name=hot.name.replace("auto", "gpu"), options=hot.options | {"engine": "gpu"}, times=[])
-    yield from bench.time(hot, on_gpu)
-    yield ratio("time for a hot soup under auto, against the GPU alone", on_gpu, hot, unit="times as long")
+    for soup, case in (("an aged soup", aged), ("a hot soup", hot)):
+        name = case.name.replace("auto", direct)
+        alone = replace(case, name=name, options=case.options | {"engine": direct}, times=[])
+        yield from bench.time(case, alone)
+        yield ratio(f"time for {soup} under auto, against the {direct} engine alone", alone, case, unit="times as long")
 
 
 def far_future(bench: Workbench) -> Iterator[Row]:

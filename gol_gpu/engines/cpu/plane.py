@@ -25,6 +25,7 @@ from gol_gpu.support.errors import OutOfMemoryError, roughly
 from gol_gpu.support.memory import ALWAYS_AVAILABLE, free_host_bytes, require_host_memory
 
 _FIRST_CAPACITY = 512
+_ROOMY_CAPACITY = 16384  # tiles: up to so many, memory is cheaper than moving to a new pool often
 _BLOCKS_PER_PART = 1 << 16
 _REACH = Rect(-(1 << 61), -(1 << 61), 1 << 62, 1 << 62)  # no cell gets further, and a routine can count so far
 _HIGHEST_LEVEL = 62  # of bins: from here on, each quarter of the plane lies in one
@@ -65,12 +66,12 @@ class PlaneBoard(CpuBoard):
     # Memory
 
     def _capacity_for(self, needed: int, what: str) -> int:
-        """Room for twice so many tiles, or for as many as memory allows. Raises if that is fewer than are needed."""
+        """Room for more than so many tiles, as far as memory allows. Raises if that is fewer than are needed."""
         each = tile_bytes(self._planes)
         require_room(needed * each, self._memory_limit, what)
         if needed > MOST_TILES:
             raise OutOfMemoryError(f"{what} needs over {MOST_TILES:,} tiles of {SIDE}x{SIDE} cells.")
-        wanted = min(max(2 * needed, _FIRST_CAPACITY), MOST_TILES) * each
+        wanted = min(max(2 * needed, min(8 * needed, _ROOMY_CAPACITY), _FIRST_CAPACITY), MOST_TILES) * each
         if wanted > ALWAYS_AVAILABLE:
             wanted = min(wanted, free_host_bytes() * 3 // 4)  # the rest is for moving to the next pool, or for a save
         return max(min(wanted, self._memory_limit or wanted) // each, needed)

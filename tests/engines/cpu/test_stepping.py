@@ -97,6 +97,7 @@ def test_threads_agree_with_one_on_a_long_run(threads, grid):
 @given(st.sampled_from(["B3/S23", "B3/S23", "B03/S23", "23/3/5"]), st.lists(actions, min_size=8, max_size=16))
 def test_edits_interruptions_and_new_pools_change_no_cell(monkeypatch, rule, sequence):
     monkeypatch.setattr(plane, "_FIRST_CAPACITY", 2)
+    monkeypatch.setattr(plane, "_ROOMY_CAPACITY", 2)
     with twins("cpu", rule=rule, width=40, height=40, topology="infinite") as boards:
         snapshots = [], []
         for life in boards:

@@ -39,6 +39,9 @@ def as_long_as(condition: Callable[[], Value]) -> Iterator[None]:
 
 def span(start: Operand, stop: Operand, step: Operand = 1) -> Iterator[Value]:
     """As `range` with a positive step, for a `for` statement."""
+    if isinstance(start, int) and isinstance(stop, int) and stop == start + 1:
+        yield as_kind(start)
+        return
     counter = Variable(start)
     with as_long_as(lambda: counter.value < stop):
         number = counter.value

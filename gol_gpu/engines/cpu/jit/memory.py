@@ -6,7 +6,19 @@ from typing import Any
 
 from llvmlite import ir
 
-from gol_gpu.engines.cpu.jit.values import BUILDER, FLOAT, I8, I32, I64, Kind, Operand, Value, as_kind, constant, declared
+from gol_gpu.engines.cpu.jit.values import (
+    BUILDER,
+    FLOAT,
+    I8,
+    I32,
+    I64,
+    Kind,
+    Operand,
+    Value,
+    as_kind,
+    constant,
+    declared,
+)
 
 _POINTER = ir.PointerType()
 
@@ -26,6 +38,11 @@ class Variable:
         with builder.goto_entry_block():
             self._slot = builder.alloca(first.kind)
         self.value = first
+
+    @property
+    def address(self) -> Value:
+        """Asking for it keeps the variable in memory."""
+        return Value(BUILDER.get().ptrtoint(self._slot, I64))
 
     @property
     def value(self) -> Value:

@@ -127,7 +127,7 @@ def _wake_readers(processor: Processor, schedule: Record, phase: Value, cells: _
         left, top, right, bottom = seen.grown(WHOLE_PASS).overlap(whole)
         for row in span(top // HEIGHT, (bottom + HEIGHT - 1) // HEIGHT):
             for column in span(left // width, (right + width - 1) // width):
-                wake(schedule, phase, GROUP_SIZE, row * board.across + column)
+                wake(schedule, phase, GROUP_SIZE, (row * board.across + column, None))
 
     wake_near(cells)
     with when(cells.grown(WHOLE_PASS).leaves(board)):
@@ -264,7 +264,10 @@ class _Block:
         phase, vector_bytes = self._schedule.phase, size_of(self._window.kind)
         for plane in span(0, self._window.planes):
             source, target = self._window_on_board(phase, plane), self._window_on_board(1 - phase, plane)
-            for rows, ahead, first, count in ((source, 2, -WHOLE_PASS, HEIGHT + 2 * WHOLE_PASS), (target, 1, 0, HEIGHT)):
+            for rows, ahead, first, count in (
+                (source, 2, -WHOLE_PASS, HEIGHT + 2 * WHOLE_PASS),
+                (target, 1, 0, HEIGHT),
+            ):
                 ends = Array(rows.address + ahead * vector_bytes - 4, I8, self._board.pitch)
                 share = count // WHOLE_PASS
                 for row in range(share):

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 from gol_gpu.engines.cpu.jit.control import as_long_as, call, either_way, leave, set_bits, span, when
 from gol_gpu.engines.cpu.jit.memory import Array, Fields, Record, Shared, Variable
-from gol_gpu.engines.cpu.jit.values import I8, I32, Value, constant, least, vector_of
+from gol_gpu.engines.cpu.jit.values import I8, I32, Value, choose, constant, least, vector_of
 from gol_gpu.engines.processor import Processor
 
 FLAGS_AT_ONCE = 64  # groups that are looked at together
@@ -43,16 +43,21 @@ class Schedule(Fields):
     needs_room: int
 
 
-def wake(schedule: Record, phase: Value, group_size: int, *units: Value) -> None:
-    """Raises the units' flags for the next pass from this phase."""
-    groups = schedule.groups
-    unit_flags = Array(schedule.unit_flags + phase * groups * group_size, I8)
-    group_flags = Array(schedule.group_flags + phase * groups, I8)
-    for unit in units:
-        unit_flags[unit] = 1
-        group = unit >> group_size.bit_length() - 1
-        with when(group_flags[group].equals(0)):  # or threads would fight over these few lines of the cache
-            group_flags[group] = 1
+def wake(schedule: Record, phase: Value, group_size: int, *units: tuple[Value, Value | None]) -> None:
+    """Raises the flags of units for the next pass from this phase. Each comes with its condition, if it has one.
+
+    There is no branch, since a processor cannot foresee the conditions: a flag that is not needed is raised elsewhere.
+    """
+    groups, elsewhere = schedule.groups, Variable(0).address
+    unit_flags = schedule.unit_flags + phase * groups * group_size
+    group_flags = schedule.group_flags + phase * groups
+    for unit, condition in units:
+        is_needed = constant(1).nonzero() if condition is None else condition
+        Array(choose(is_needed, unit_flags + unit, elsewhere), I8)[0] = 1
+        group_flag = group_flags + (unit >> group_size.bit_length() - 1)
+        # Only if it is down, or threads would fight over these few lines of the cache.
+        is_down = Array(group_flag, I8)[0].equals(0)
+        Array(choose(is_needed & is_down, group_flag, elsewhere), I8)[0] = 1
 
 
 def _take_flags(address: Value, count: int) -> Value:

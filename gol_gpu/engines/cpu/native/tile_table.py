@@ -89,7 +89,7 @@ def make_requested(processor: Processor, address: Value) -> None:
             tile = call(tiles.find_or_make, tiles.address, *key)
             with when(tile.equals(EMPTY)):
                 leave(1)
-            wake(schedule, phase, GROUP_SIZE, tile)
+            wake(schedule, phase, GROUP_SIZE, (tile, None))
     count[0] = 0
 
 
@@ -102,7 +102,7 @@ def wake_all(processor: Processor, planes: int, address: Value) -> None:
         vectors, live = bands.vectors_of(cells_of(tiles, phase, tile, planes)), Variable(constant(0, bands.kind))
         for number in span(0, planes * bands.rows):
             live.value |= vectors[number]
-        wake(schedule, phase, GROUP_SIZE, tile)
+        wake(schedule, phase, GROUP_SIZE, (tile, None))
         wake_readers(schedule, bands, 1 - phase, tile, live.value)
 
 

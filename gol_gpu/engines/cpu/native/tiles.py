@@ -115,16 +115,15 @@ def wake_readers(schedule: Record, bands: Bands, written_by: Value, tile: Value,
     every_band, first_bands, last_bands = range(bands.kept), range(spare), range(bands.kept - spare, bands.kept)
     columns = choose(is_outward, bands.mask(rim << SIDE - 2 * MARGIN, every_band), bands.mask(rim, every_band))
     rows = choose(is_outward, bands.mask(ROW_BITS, last_bands), bands.mask(ROW_BITS, first_bands))
-    with when((changes & bands.mask(ROW_BITS, every_band)).nonzero()):
-        woken, missing = [tile], constant(0)
-        zones = columns, rows, columns & rows
-        for side, (zone, neighbour) in enumerate(zip(zones, neighbours_of(tiles, written_by, tile), strict=True)):
-            is_reached, is_missing = (changes & zone).nonzero(), neighbour.equals(EMPTY)
-            woken.append(choose(is_reached & ~is_missing, neighbour, tile))
-            missing |= (is_reached & is_missing).converted(I64) << side
-        wake(schedule, 1 - written_by, GROUP_SIZE, *woken)
-        with when(missing.nonzero()):
-            Array(tiles.requests)[Shared(tiles.request_count).add(0, 1)] = tile << len(SIDES) | missing
+    woken, missing = [(tile, (changes & bands.mask(ROW_BITS, every_band)).nonzero())], constant(0)
+    zones = columns, rows, columns & rows
+    for side, (zone, neighbour) in enumerate(zip(zones, neighbours_of(tiles, written_by, tile), strict=True)):
+        is_reached, is_missing = (changes & zone).nonzero(), neighbour.equals(EMPTY)
+        woken.append((neighbour, is_reached & ~is_missing))
+        missing |= (is_reached & is_missing).converted(I64) << side
+    wake(schedule, 1 - written_by, GROUP_SIZE, *woken)
+    with when(missing.nonzero()):
+        Array(tiles.requests)[Shared(tiles.request_count).add(0, 1)] = tile << len(SIDES) | missing
 
 
 class _Layout(NamedTuple):

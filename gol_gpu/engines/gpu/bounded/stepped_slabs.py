@@ -1,5 +1,6 @@
 """How a bounded board is stepped: passes over the parts of its slabs that are awake, and refills of their borders."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -96,6 +97,13 @@ class SteppedSlabs(GpuBoard):
             and fits_a_work_group(Shape(*self.area[2:], topology.wraps), self._planes)
             and rule_code(self._choice.rule).fits_registers
         )
+
+    def stay_awake(self) -> None:
+        """Until the next edit: for the benchmark to learn what looking costs."""
+        self._follow_choice()
+        self._sleep.stay_awake()
+        if self._queue:
+            self._queue.dense_left = math.inf
 
     def _note_empty(self) -> None:
         """In both textures."""
