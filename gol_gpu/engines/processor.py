@@ -44,6 +44,15 @@ class Processor(NamedTuple):
         target = llvm.Target.from_triple(llvm.get_process_triple())
         return target.create_target_machine(self.model, self.features, opt=3, jit=True)
 
+    def linked(self, object_code: bytes) -> Any:
+        """Loads code into this process. It stays for as long as the linker that is returned."""
+        from llvmlite import binding as llvm
+
+        linker = llvm.create_mcjit_compiler(llvm.parse_assembly(""), self.target_machine())
+        linker.add_object_file(llvm.ObjectFileRef.from_data(object_code))
+        linker.finalize_object()
+        return linker
+
 
 @cache
 def host_processor() -> Processor:

@@ -37,6 +37,8 @@ class BoundedBoard(CpuBoard, PlacedBoard):
         super().__init__(grid.crew, len(planes), states)
         self._grid, self._own_planes, self._origin = grid, slice(planes.start, planes.stop), origin
         self.area = grid.rect.moved(*origin)
+        self._counted: dict[tuple[int, range, int], tuple[Rect, Counts]] = {}
+        self._counted_version = -1
 
     @property
     def version(self) -> int:
@@ -60,6 +62,7 @@ class BoundedBoard(CpuBoard, PlacedBoard):
 
     def close(self) -> None:
         self._grid.close()
+        self._counted = {}
 
     # Stepping
 
@@ -112,7 +115,8 @@ class BoundedBoard(CpuBoard, PlacedBoard):
         self._rows(self.area)[: len(planes)] = planes
 
     def fill(self, area: Rect, soup: Soup) -> None:
-        self.clear()
+        if not area.covers(self.area):
+            self.clear()
         self.overwrite(area, soup)
 
     def overwrite(self, area: Rect, soup: Soup) -> None:
@@ -156,18 +160,28 @@ class BoundedBoard(CpuBoard, PlacedBoard):
         if part is None:
             return counts
         square_level = min(level, WORD_LEVEL)
-        square = 1 << square_level
-        aligned = Rect.between(part.x // WORD * WORD, part.y // square * square, part.right, part.bottom)
-        rows = self._rows(aligned)[planes.start : planes.stop]
-        squares = packed_rows.count_in_squares(self._crew, rows, square_level, least)
-        wanted = part.in_units(square, square)
-        squares = squares[:, wanted.x - aligned.x // square :][:, : wanted.width]
-        if level > square_level:
-            for axis, first in ((0, wanted.y), (1, wanted.x)):
-                squares = _merged(squares, axis, first, level - square_level)
+        wanted = part.in_units(1 << square_level, 1 << square_level)
+        squares = self._count_in_squares(wanted, square_level, planes, least)
+        for finer in range(level - square_level):
+            squares = _halved(_halved(squares, wanted.y >> finer).T, wanted.x >> finer).T
         left, top, right, bottom = part.in_units(side, side).moved(-bins.x, -bins.y).edges
         counts[top:bottom, left:right] = squares
         return counts
+
+    def _count_in_squares(self, squares: Rect, level: int, planes: range, least: int) -> Counts:
+        """Keeps the counts of whole words while the board stands still, since all further views are made of them."""
+        if self._counted_version != self.version:
+            self._counted, self._counted_version = {}, self.version
+        side = 1 << level
+        counted, counts = self._counted.get((level, planes, least), (None, None))
+        if counted is None or counts is None or not counted.covers(squares):
+            words = squares.scaled(side, side).in_units(WORD, side).scaled(WORD, side)
+            rows = self._rows(words)[planes.start : planes.stop]
+            counted, counts = words.in_units(side, side), packed_rows.count_in_squares(self._crew, rows, level, least)
+            if level == WORD_LEVEL:
+                self._counted[level, planes, least] = counted, counts
+        left, top, right, bottom = squares.moved(-counted.x, -counted.y).edges
+        return counts[top:bottom, left:right]
 
     # Snapshots
 
@@ -223,8 +237,9 @@ def _paint_blocks(rows: Words, keys: Ints, touched: Words, states: Words) -> Non
             plane[y, :, x] = painted | states[number, chosen, :height] if number < len(states) else painted
 
 
-def _merged(counts: Counts, axis: int, first: int, levels: int) -> Counts:
-    """Adds up runs of 2**levels squares along an axis, on which the counts start at the square `first`."""
-    run = 1 << levels
-    starts = [0, *range(-first % run or run, counts.shape[axis], run)]
-    return np.add.reduceat(counts, starts, axis)
+def _halved(counts: Counts, first: int) -> Counts:
+    """Adds up pairs of rows, each an even one and the next. `first` is the number of the first row."""
+    before, after = first % 2, (first + len(counts)) % 2
+    if before or after:
+        counts = np.pad(counts, [(before, after), (0, 0)])
+    return counts[::2] + counts[1::2]

@@ -31,11 +31,7 @@ class Routines:
     """The entry points of `native`. They take and give 64-bit integers, and let other threads run."""
 
     def __init__(self, object_code: bytes) -> None:
-        from llvmlite import binding as llvm
-
-        self._linker = llvm.create_mcjit_compiler(llvm.parse_assembly(""), host_processor().target_machine())
-        self._linker.add_object_file(llvm.ObjectFileRef.from_data(object_code))
-        self._linker.finalize_object()
+        self._linker = host_processor().linked(object_code)
         self.intern_all = self._routine("intern_all", 5)
         self.run = self._routine("run", 6)
         self.pad = self._routine("pad", 4)

@@ -8,6 +8,7 @@ from functools import lru_cache, partial
 from llvmlite import binding as llvm
 from llvmlite import ir
 
+from gol_gpu.engines.cpu.jit.cache import cached
 from gol_gpu.engines.cpu.jit.control import leave
 from gol_gpu.engines.cpu.jit.values import BUILDER, I64, Value
 from gol_gpu.engines.processor import Processor
@@ -21,21 +22,25 @@ class Routine:
 
     def __init__(self, body: Body, processor: Processor) -> None:
         arguments = len(inspect.signature(body).parameters)
-        module = llvm.parse_assembly(_printed(body, arguments), llvm.create_context())
-        machine = processor.target_machine()
-        passes = llvm.create_new_module_pass_manager()
-        passes.add_sroa_pass()
-        passes.add_simplify_cfg_pass()
-        passes.add_loop_rotate_pass()
-        passes.run(module, llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options()))
-        self._linker = llvm.create_mcjit_compiler(module, machine)  # it owns the code
-        self._linker.finalize_object()
+        text = _printed(body, arguments)
+        self._linker = processor.linked(cached(repr((text, processor)), lambda: _object_code(text, processor)))
         self.address: int = self._linker.get_function_address(_NAME)
         self._function = ctypes.CFUNCTYPE(ctypes.c_int64, *[ctypes.c_int64] * arguments)(self.address)
 
     def __call__(self, *arguments: int) -> int:
         result: int = self._function(*arguments)
         return result
+
+
+def _object_code(text: str, processor: Processor) -> bytes:
+    """A routine is printed much as it should run, so few of LLVM's passes are worth their time."""
+    module, machine = llvm.parse_assembly(text, llvm.create_context()), processor.target_machine()
+    passes = llvm.create_new_module_pass_manager()
+    passes.add_sroa_pass()
+    passes.add_simplify_cfg_pass()
+    passes.add_loop_rotate_pass()
+    passes.run(module, llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options()))
+    return bytes(machine.emit_object(module))
 
 
 def _printed(body: Body, arguments: int) -> str:

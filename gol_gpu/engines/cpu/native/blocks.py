@@ -261,17 +261,19 @@ class _Block:
 
         The processor would not foresee that, since they lie a whole row of the board apart.
         """
-        phase, vector_bytes = self._schedule.phase, size_of(self._window.kind)
+        phase, length = self._schedule.phase, self._schedule.length
+        share = (HEIGHT + 2 * length) // length + 1
+        first = generation * share - length
         for plane in span(0, self._window.planes):
-            source, target = self._window_on_board(phase, plane), self._window_on_board(1 - phase, plane)
-            for rows, ahead, first, count in (
-                (source, 2, -WHOLE_PASS, HEIGHT + 2 * WHOLE_PASS),
-                (target, 1, 0, HEIGHT),
-            ):
-                ends = Array(rows.address + ahead * vector_bytes - 4, I8, self._board.pitch)
-                share = count // WHOLE_PASS
-                for row in range(share):
-                    ends.prefetch(first + generation * share + row)
+            # Each vector's last line of the cache: its first is the last of the vector before.
+            ends = (
+                self._window_on_board(each, plane).address + vectors * size_of(self._window.kind) - 4
+                for each, vectors in ((phase, 2), (1 - phase, 1))
+            )
+            next_source, target = (Array(end, I8, self._board.pitch) for end in ends)
+            for row in span(first, first + share):
+                next_source.prefetch(row)
+                target.prefetch(row)
 
     def store(self) -> None:
         """Also notes whether the block has any cells, and wakes those that read its changes."""
