@@ -1,4 +1,4 @@
-"""Takes pictures of a simulation, on either engine."""
+"""Takes pictures of a simulation, on any engine."""
 
 from gol_gpu.engines.gpu.gl.contexts import open_device
 from gol_gpu.engines.scene import Scene

@@ -1,14 +1,16 @@
 """The small PNG pictures that a notebook shows for a board or a pattern."""
 
 from contextlib import closing
+from typing import cast
 
 from gol_gpu.export.encoders import encoded
 from gol_gpu.export.frame_spec import MEDIA_FORMATS, FrameSpec
 from gol_gpu.export.framing import LARGEST_CELL, area_around, camera_on
 from gol_gpu.model.cellset import CellSet
+from gol_gpu.model.rect import Rect
 from gol_gpu.model.rules.rule import Rule
 from gol_gpu.model.topology import Topology
-from gol_gpu.render.sketch import sketch
+from gol_gpu.render.sketch import CountsInBins, counts_of, sketch
 from gol_gpu.render.themes import THEMES
 from gol_gpu.simulation.simulation import Simulation
 
@@ -18,15 +20,20 @@ _THEME = THEMES["dark"]
 
 def preview_of_cells(cells: CellSet, topology: Topology, rule: Rule) -> bytes:
     """Needs no OpenGL."""
-    area = area_around(cells.bounds, topology)
-    return encoded(sketch(cells, area, ROOM, LARGEST_CELL, _THEME, rule, topology), "PNG")
+    return _sketched(counts_of(cells), cells.bounds, topology, rule)
+
+
+def _sketched(counts: CountsInBins, bounds: Rect | None, topology: Topology, rule: Rule) -> bytes:
+    return encoded(sketch(counts, area_around(bounds, topology), ROOM, LARGEST_CELL, _THEME, rule, topology), "PNG")
 
 
 def preview_of_board(simulation: Simulation) -> bytes:
-    """A board on the GPU is drawn there, and only the pixels come back. Others need no OpenGL."""
-    topology = simulation.topology
-    if simulation.board.scene is None or simulation.board.leaps:
-        return preview_of_cells(simulation.board.read(topology.rect), topology, simulation.rule)
+    """A board on the GPU is drawn there, and only the pixels come back. Others need OpenGL only for food and ages."""
+    board, topology = simulation.board, simulation.topology
+    if board.scene is None or board.leaps:
+        return preview_of_cells(board.read(topology.rect), topology, simulation.rule)
+    if not (simulation.engine.uses_opengl or board.layers):
+        return _sketched(cast(CountsInBins, board.scene.counts), simulation.survey().bounds, topology, simulation.rule)
     from gol_gpu.export.pictures import SimulationRenderer
 
     camera = camera_on(

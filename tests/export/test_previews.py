@@ -6,6 +6,7 @@ from helpers import python
 from PIL import Image
 
 from gol_gpu import Life, Pattern
+from gol_gpu.engines.cpu.bounded import BoundedBoard
 from gol_gpu.model.cellset import CellSet
 from gol_gpu.model.rect import Rect
 from gol_gpu.render import sketch
@@ -27,13 +28,12 @@ def test_a_pattern_shows_its_cells_in_a_margin():
     assert np.array_equal(alive, np.pad(glider.to_array(), 2))
 
 
-def test_both_engines_show_a_board_in_the_same_colours():
+def test_every_engine_shows_a_board_in_the_same_colours(engine):
     cells = np.arange(7 * 9).reshape(7, 9) % 5
-    with Life.from_array(cells, rule="345/2/5") as gpu, Life.from_array(cells, rule="345/2/5", engine="numpy") as cpu:
+    with Life.from_array(cells, rule="345/2/5", **engine) as life:
         expected = np.array([DARK.dead, DARK.alive, DARK.dying, DARK.fading, DARK.faded])[cells]
-        for life in (gpu, cpu):
-            assert np.array_equal(shown(life)[12::24, 12::24], expected)
-    assert gpu._repr_png_() is None
+        assert np.array_equal(shown(life)[12::24, 12::24], expected)
+    assert life._repr_png_() is None
 
 
 def test_gliders_at_the_ends_of_the_plane_both_show():
@@ -58,8 +58,22 @@ def test_a_tree_is_shown_without_being_listed():
 def test_bins_hold_the_counts_of_their_cells(side):
     cells = np.random.default_rng(1).integers(0, 3, (256, 384), np.uint8)
     area = Rect(-3 * side, 5 * side, 384, 256)
-    counts = side**2 * sketch.densities_in(CellSet.from_array(cells, *area[:2]), area, (384 // side, 256 // side))
+    counts = side**2 * sketch.densities_in(
+        sketch.counts_of(CellSet.from_array(cells, *area[:2])), area, (384 // side, 256 // side)
+    )
     assert np.array_equal(counts, (cells > 0).reshape(256 // side, side, -1, side).sum(axis=(1, 3)))
+
+
+@pytest.mark.parametrize("rule", ["B3/S23", "LifeHistory"])
+def test_the_cpu_engine_shows_a_large_board_from_counts_alone(rule, monkeypatch):
+    with Life(width=3000, height=2000, rule=rule, engine="cpu") as life:
+        life.randomize(0.3, seed=1)
+        life.step(5)
+        with Life.from_array(life.to_array(), rule=rule, engine="numpy") as reference:
+            expected = shown(reference)
+        monkeypatch.delattr(BoundedBoard, "read")
+        monkeypatch.setattr("gol_gpu.export.pictures.open_device", None)
+        assert np.abs(shown(life).astype(int) - expected).max() <= 1
 
 
 def test_a_pattern_needs_no_opengl():

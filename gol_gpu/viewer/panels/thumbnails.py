@@ -5,7 +5,7 @@ import numpy as np
 from gol_gpu.model.packed import Cells
 from gol_gpu.model.pattern import PatternData
 from gol_gpu.render.hexagons import as_hexagons, is_hexagonal
-from gol_gpu.render.sketch import coloured, colours_in, densities_in
+from gol_gpu.render.sketch import coloured, colours_in, counts_of, densities_in
 from gol_gpu.render.themes import Theme, blend
 
 _LEAST_CELLS_PER_SIDE = 9
@@ -32,12 +32,13 @@ def thumbnail(pattern: PatternData, side: int, theme: Theme) -> Cells:
         return np.full((1, 1, 3), theme.dead, np.uint8)
     if (longest := max(bounds.width, bounds.height)) <= side:
         picture = coloured(
-            cells, bounds, theme.palette or (theme.dead, theme.alive, blend(theme.dead, theme.alive, _FAINT))
+            cells.to_array(bounds), theme.palette or (theme.dead, theme.alive, blend(theme.dead, theme.alive, _FAINT))
         )
     else:
-        densities = densities_in(cells, bounds, room)
+        counts = counts_of(cells)
+        densities = densities_in(counts, bounds, room)
         lit = np.where(densities > 0, _FAINT + (1 - _FAINT) * densities / densities.max(), 0)
-        inks = colours_in(cells, bounds, room, theme.palette) if theme.palette else theme.alive
+        inks = colours_in(counts, bounds, room, theme.palette) if theme.palette else theme.alive
         picture = np.add(theme.dead, lit[..., None] * np.subtract(inks, theme.dead)).round().astype(np.uint8)
     if is_hexagonal(pattern.rule):
         return as_hexagons(picture, room, side // _LEAST_CELLS_PER_SIDE, theme.dead)

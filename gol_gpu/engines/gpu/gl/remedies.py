@@ -18,7 +18,7 @@ def install_advice(*, window: bool = False) -> str:
         return (
             advice
             if window
-            else f"{advice}; a virtual machine or a remote desktop may have none, and can use --engine numpy"
+            else f"{advice}; a virtual machine or a remote desktop may have none, and needs none to step a board"
         )
     try:
         release = platform.freedesktop_os_release()
