@@ -1,15 +1,14 @@
 import shutil
 from dataclasses import replace
 
+import cpu_setups
 import pytest
 import sampling
 from hypothesis import HealthCheck, settings
 
-from gol_gpu import InputError
-from gol_gpu.engines.cpu import scheduler
+from gol_gpu.engines.gpu.checks.cache import CheckCache
 from gol_gpu.engines.gpu.gl.contexts import open_device
 from gol_gpu.engines.hashlife.machine_code import LOADER
-from gol_gpu.engines.processor import chosen_processor
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=40, suppress_health_check=list(HealthCheck)
@@ -66,6 +65,18 @@ def device():
 
 
 @pytest.fixture
+def card(device, monkeypatch):
+    """Passes the device off as a graphics card, so that engines and kernels are chosen as they are for one."""
+    monkeypatch.setattr(device, "is_software", False)
+
+
+@pytest.fixture
+def unchecked_shaders(monkeypatch):
+    """For a test that counts commands, among which those of a shader's first check would be."""
+    monkeypatch.setattr(CheckCache, "failure_of", lambda *_: "")
+
+
+@pytest.fixture
 def tune(device, monkeypatch):
     """Changes some of the device's tuning, so that a small board takes the path of a large one."""
 
@@ -75,21 +86,12 @@ def tune(device, monkeypatch):
     return tuned
 
 
-@pytest.fixture(params=["", "haswell", "x86-64"], ids=["own", "haswell", "x86-64"])
+@pytest.fixture(params=cpu_setups.PROCESSORS)
 def processor(request, monkeypatch):
-    """Has the cpu engine compile for this processor, and for two older ones."""
-    monkeypatch.setenv("GOL_GPU_CPU", request.param)
-    try:
-        chosen_processor()
-    except InputError:
-        pytest.skip(f"this processor cannot run code for {request.param}")
+    cpu_setups.compile_for(request.param, monkeypatch)
 
 
-@pytest.fixture(params=[1, 2, 5], ids="{} threads".format)
+@pytest.fixture(params=cpu_setups.THREADS, ids="{} threads".format)
 def threads(request, monkeypatch):
-    """Has the cpu engine use so many, however small the board is."""
-    monkeypatch.setenv("GOL_GPU_THREADS", str(request.param))
-    monkeypatch.setattr(scheduler, "_PASS_SECONDS_PER_THREAD", 1e-15)
-    monkeypatch.setattr(scheduler, "_JOB_SECONDS_PER_THREAD", 1e-15)
-    monkeypatch.setattr("gol_gpu.support.threads.CHUNK_BYTES", 256)
+    cpu_setups.use_threads(request.param, monkeypatch)
     return request.param

@@ -25,7 +25,15 @@ uvec4 of_two(uvec4 m, uvec4 t0, int first) { return choose(t0, lives(m, first), 
 uvec4 of_four(uvec4 m, uvec4 t0, uvec4 t1, int first) {
     return choose(t1, of_two(m, t0, first), of_two(m, t0, first + 2));
 }
-#define NEXT_FROM_TOTAL choose(t3, choose(t2, of_four(m, t0, t1, 0), of_four(m, t0, t1, 4)), of_two(m, t0, 8))
+uvec4 majority(uvec4 a, uvec4 b, uvec4 c) { return a ^ ((a ^ b) & (a ^ c)); }
+
+// For rule_counts.glsl. It adds up the 3 x 3 block, whose total has the bits t0 to t3.
+uvec4 circuit(uvec4 m, uvec4 a0, uvec4 a1, uvec4 b0, uvec4 b1, uvec4 c0, uvec4 c1) {
+    uvec4 pair0 = b0 ^ c0, pair1 = b1 ^ c1 ^ (b0 & c0), pair2 = majority(b1, c1, b0 & c0);
+    uvec4 carry1 = pair0 & a0, carry2 = majority(pair1, a1, carry1);
+    uvec4 t0 = pair0 ^ a0, t1 = pair1 ^ a1 ^ carry1, t2 = pair2 ^ carry2, t3 = pair2 & carry2;
+    return choose(t3, choose(t2, of_four(m, t0, t1, 0), of_four(m, t0, t1, 4)), of_two(m, t0, 8));
+}
 #else
 void swap_rules() {}
 void take_rule_of(ivec2 place, bool second_comes_first) {}

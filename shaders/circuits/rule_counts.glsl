@@ -22,7 +22,7 @@ Sums with_row(Sums s, int row, Edge e) { return Sums(put_row(s.ones, row, e.x), 
 uvec4 circuit(uvec4 m, uvec4 a0, uvec4 a1, uvec4 b0, uvec4 b1, uvec4 c0, uvec4 c1) {
 #insert CIRCUIT
 }
-#else
+#elif !defined(MIXED)
 #include "circuits/life.glsl"
 #endif
 

@@ -111,7 +111,7 @@ def test_the_plot_is_drawn(options, gol, tmp_path):
         ("--soup 0:1:0", "in steps of"),
         ("--rule B3/S23,B36/S23", "--rule of its own"),
         ("--topology infinite", "torus or a bounded plane"),
-        ("--kernel walk", "no walk kernel"),
+        ("--kernel walk", "walk"),
         ("-o a.rle", ".csv"),
         ("-o no/a.csv", "does not exist"),
         ("-o - --json", "standard output"),

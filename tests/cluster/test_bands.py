@@ -23,7 +23,7 @@ def test_bands_share_out_the_rows_and_each_gets_its_whole_halo(kind, width, heig
         assert sorted(y for rows in sent for y in range(rows.y, rows.bottom)) == sorted(needed)
 
 
-@pytest.mark.parametrize(("ranks", "kernels"), [(2, ["fragment", "compute"]), (3, ["fragment", "walk"])])
+@pytest.mark.parametrize(("ranks", "kernels"), [(2, ["fragment", "compute"]), (3, ["fragment", "cpu"])])
 def test_spread_boards_equal_the_reference(device, ranks, kernels):
     script = Path(__file__).with_name("against_reference.py")
     done = on_ranks(ranks, script, *(kernels if device.has_compute else ["fragment"] * 2))

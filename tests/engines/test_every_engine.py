@@ -1,10 +1,12 @@
 """What an engine must do, for every row of the table; and that a new engine needs no more than its code and a row."""
 
 from contextlib import closing
+from itertools import product
 
+import cpu_setups
 import numpy as np
 import pytest
-from helpers import GLIDER, board_of, gol_here, moved, points, set_step
+from helpers import GLIDER, assert_same, board_of, gol_here, moved, points, set_step
 
 from gol_gpu import Batch, InputError, Life, identify
 from gol_gpu.engines.board import Board, Ink, Survey, Tally
@@ -69,7 +71,7 @@ class SetBoard(Board):
 
 
 class SetEngine(Engine):
-    device_name = label = "a set"
+    name, device_name, label = "set", "a set", "a set"
 
     def open_board(self, setup):
         return SetBoard()
@@ -81,10 +83,18 @@ def new_row(monkeypatch):
     monkeypatch.setitem(ENGINES, "set", row)
 
 
-every_engine = pytest.mark.parametrize("name", [*ENGINES, "set"])
+CPU_SETUPS = [f"cpu {processor} {threads}" for processor, threads in product(cpu_setups.PROCESSORS, cpu_setups.THREADS)]
 
 
-@every_engine
+@pytest.fixture(params=[*ENGINES, *CPU_SETUPS, "set"])
+def name(request, monkeypatch):
+    name, *setup = request.param.split()
+    if setup:
+        cpu_setups.compile_for(setup[0], monkeypatch)
+        cpu_setups.use_threads(int(setup[1]), monkeypatch)
+    return name
+
+
 def test_it_steps_edits_and_counts(name):
     with Life(width=20, height=20, topology="infinite", engine=name) as life:
         life.randomize(0.4, seed=1)
@@ -101,7 +111,21 @@ def test_it_steps_edits_and_counts(name):
         assert (life.population, life.bbox) == (0, None)
 
 
-@every_engine
+@pytest.mark.parametrize("grid", [":T1000,210", ":K1000*,210", ":P0,40"])
+def test_it_runs_a_grid_with_edges_or_refuses_it_by_name(name, grid):
+    if not ENGINES[name].runs_edges:
+        with pytest.raises(InputError, match=f"{name} engine runs only the infinite plane"):
+            Life(rule="B3/S23" + grid, engine=name)
+        return
+    with Life(rule="B3/S23" + grid, engine=name) as life, Life(rule="B3/S23" + grid, engine="numpy") as reference:
+        for board in (life, reference):
+            board.randomize(0.4, seed=1)
+            board.step(13)
+            board[5:30, 3:9] = 1
+            board.step(1)
+        assert_same(life, reference)
+
+
 def test_it_overwrites_only_the_rectangle(name):
     area, soup = Rect(-5, 30, 40, 9), Soup.of(0.5, 3)
     with Life.from_pattern("glider", engine=name) as life:
@@ -110,14 +134,9 @@ def test_it_overwrites_only_the_rectangle(name):
         assert (board_of(life).read(area), life.population) == (soup.cells(area), soup.cells(area).population + 5)
 
 
-@every_engine
 @pytest.mark.parametrize("grid", ["", ":T16,16"])
 def test_it_knows_its_snapshots(name, grid):
-    if grid and not ENGINES[name].runs_edges:
-        with pytest.raises(InputError, match="runs only the infinite plane"):
-            Life(rule="B3/S23" + grid, engine=name)
-        return
-    with Life.from_pattern("blinker", rule="B3/S23" + grid, engine=name) as life:
+    with Life.from_pattern("blinker", rule="B3/S23" + grid * ENGINES[name].runs_edges, engine=name) as life:
         board, start = board_of(life), points(life)
         with closing(board.snapshot()) as snapshot:
             first = board.digest(())()
@@ -128,7 +147,6 @@ def test_it_knows_its_snapshots(name, grid):
         assert set(map(tuple, next(board.read(board.survey().bounds).points()).tolist())) == start
 
 
-@every_engine
 def test_it_is_saved_drawn_settled_and_run_from_the_command(name, tmp_path, capsys):
     with Life.from_pattern("glider", engine=name) as life, Life.from_pattern("glider", engine="numpy") as reference:
         for board, picture in ((life, "own.png"), (reference, "reference.png")):

@@ -70,7 +70,6 @@ def test_every_grid(grid, kernel):
     run_beside_reference(random_rule(3, grid=grid), {"kernel": kernel})
 
 
-@pytest.mark.walk
 @pytest.mark.parametrize("rule", ["LifeHistory", "LifeHistory:P141,50", "B2/S34HHistory:T141,50"])
 def test_history_keeps_its_marks_through_a_pass(rule, kernel):
     cells = soup(7, 141, seed=2, weights=[30, 20, 8, 5, 5, 10, 1])[:50]

@@ -9,9 +9,6 @@ from hypothesis import strategies as st
 from gol_gpu import Life
 from gol_gpu.api.life import simulation_of
 from gol_gpu.engines.gpu.cells.surface import Surface
-from gol_gpu.engines.gpu.gl.profile import GPU
-
-pytestmark = pytest.mark.walk
 
 sides = st.integers(1, 12) | st.integers(1, 300) | st.sampled_from([32, 64, 128, 192])
 steps = st.lists(st.integers(0, 70), min_size=1, max_size=3)
@@ -42,14 +39,12 @@ def test_slabs_meet_both_ways(kernel, device, monkeypatch, grid, width, height):
     monkeypatch.setattr(device, "max_texture_side", 32)
     rule = "B1357/S02468" + grid_of(grid, width, height)
     with Life(rule=rule, kernel=kernel) as life:
-        assert len(board_of(life).cell_textures(simulation_of(life).topology.rect)) > 2
+        assert len(board_of(life).scene.cell_textures(simulation_of(life).topology.rect)) > 2
     run_both(kernel, [35] if "0," not in grid and ",0" not in grid else [3], rule=rule)
 
 
-def test_the_circuit_and_the_deep_border_of_real_gpus(kernel, tune):
-    tune(GPU)
+def test_the_deep_border_of_a_large_board(kernel):
     run_both(kernel, [70], rule="B1357/S02468:K2049*,2050")
-    run_both(kernel, [20], width=300, height=200)
 
 
 @pytest.mark.long

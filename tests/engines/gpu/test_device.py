@@ -21,7 +21,7 @@ def make_uniform(*arguments, make=_moderngl.make_uniform):
 
 presses, _moderngl.make_uniform = [], make_uniform
 from gol_gpu import Life
-life = Life.from_pattern("glider", width=64, height=64, rule="23/3/3")
+life = Life.from_pattern("glider", width=64, height=64, rule="23/3/3", engine="gpu")
 presses += [signal.SIGINT] * {presses}
 try:
     life.population
@@ -37,7 +37,6 @@ def test_mesa_offers_compute_unless_it_is_held_to_33(device):
         pytest.skip("the overrides are Mesa's")
     is_held = os.environ.get("MESA_GL_VERSION_OVERRIDE") == "3.3"
     assert (device.has_compute, device.version.startswith("3.3")) == (not is_held, is_held)
-    assert "software rendering" in Life().device
 
 
 def test_compute_is_refused_where_there_is_none(device, monkeypatch):
@@ -77,10 +76,10 @@ def test_somebody_elses_context_does_no_harm():
 def test_a_forked_child_is_told_to_spawn():
     assert "spawn" in python("""
 import os, gol_gpu
-life = gol_gpu.Life()
+life = gol_gpu.Life(engine="gpu")
 if os.fork() == 0:
     try:
-        gol_gpu.Life()
+        gol_gpu.Life(engine="gpu")
     except gol_gpu.DeviceError as error:
         print(error, flush=True)
     os._exit(0)
@@ -93,12 +92,13 @@ def test_importing_and_reading_patterns_needs_no_opengl():
 
 
 @pytest.mark.long
-def test_thousands_of_boards_leak_nothing():
-    grown = python("""
+@pytest.mark.parametrize("engine_name", ["gpu", "auto"])
+def test_thousands_of_boards_leak_nothing(engine_name):
+    grown = python(f"""
 import psutil, gol_gpu
 def churn(count):
     for i in range(count):
-        life = gol_gpu.Life(rule="B3/S23" + ["", ":T64,64", ":K37,23", ":P0,9"][i % 4])
+        life = gol_gpu.Life(rule="B3/S23" + ["", ":T64,64", ":K37,23", ":P0,9"][i % 4], engine="{engine_name}")
         if i % 7 == 0:
             life.stamp("glider", 1, 1)
             life.step(4)
@@ -124,19 +124,3 @@ before = use(8193)
 print(use(24577) - before)
 """)
     assert int(kept) < 24577**2 / 8 / 4
-
-
-@pytest.mark.skipif(sys.platform != "linux", reason="only Linux lists and pins threads")
-def test_software_workers_get_a_core_each_and_the_caller_keeps_them_all():
-    python("""
-import os
-os.environ.pop("LP_NUM_THREADS", None)
-from gol_gpu.engines.gpu.gl.contexts import open_device
-from gol_gpu.engines.gpu.gl.affinity import driver_threads
-cores = os.sched_getaffinity(0)
-earlier = driver_threads()
-if open_device().is_software and 1 < len(cores) <= 16:
-    pinned = {frozenset(os.sched_getaffinity(worker)) for worker in driver_threads() - earlier}
-    assert pinned == {frozenset([core]) for core in cores}, pinned
-assert os.sched_getaffinity(0) == cores
-""")

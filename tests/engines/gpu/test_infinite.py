@@ -8,13 +8,10 @@ from hypothesis import strategies as st
 
 from gol_gpu import GolWarning, Life, OutOfMemoryError, Pattern
 from gol_gpu.api.life import simulation_of
-from gol_gpu.engines.gpu.gl.profile import GPU
-from gol_gpu.engines.gpu.infinite.kernels import POOL_KERNELS
+from gol_gpu.engines.gpu.infinite.kernels import PoolKernel
 from gol_gpu.engines.gpu.stepping.tile_queue import TileQueue
 from gol_gpu.model.rect import WORLD, Rect
 from gol_gpu.model.soup import Soup
-
-pytestmark = pytest.mark.walk
 
 
 def tiles_of(life):
@@ -28,7 +25,7 @@ def bytes_of(life):
 @pytest.fixture
 def stepped_tiles(monkeypatch, kernel):
     """A list that gets, for each draw, how many tiles' worth it stepped."""
-    kind, counts = POOL_KERNELS.get(kernel, TileQueue), []
+    kind, counts = PoolKernel if kernel == "fragment" else TileQueue, []
     run = kind.run
 
     def queued(self, *passes):
@@ -107,13 +104,13 @@ def test_rows_of_busy_tiles_in_passes_that_are_cut_anywhere(kernel, tmp_path):
         assert np.array_equal(shape_of(life), expected)
 
 
-def test_the_long_plans_of_real_gpus(tune, tmp_path):
-    tune(GPU, busy_tiles=4)
+def test_the_long_plans_of_a_busy_plane(tune, tmp_path):
+    tune(busy_tiles=4)
     with Life(width=128 * 40, height=128 * 2, topology="infinite", rule="B2/S", kernel="fragment") as life:
         life.randomize(0.002, seed=1)
         expected = golly_cells(life.to_pattern(), 301, tmp_path)
         life.step(12)
-        assert board_of(life)._scheduler._plan.counts == [tiles_of(life) * POOL_KERNELS["fragment"].slices]
+        assert board_of(life)._scheduler._plan.counts == [tiles_of(life) * PoolKernel.slices]
         life.step(289)
         assert np.array_equal(shape_of(life), expected)
 

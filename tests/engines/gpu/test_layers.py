@@ -14,8 +14,6 @@ from gol_gpu.model.soup import Soup
 from gol_gpu.simulation.options import Options
 from gol_gpu.simulation.simulation import Simulation
 
-pytestmark = pytest.mark.walk
-
 
 def board(rule, layering, **options):
     return closing(Simulation(Options(rule=rule, **options).resolve()._replace(layering=layering)))

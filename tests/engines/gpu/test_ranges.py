@@ -9,7 +9,6 @@ from gol_gpu import InputError, Life, OutOfMemoryError
 from gol_gpu.api.life import simulation_of
 from gol_gpu.engines.gpu.bounded import sums_kernel
 from gol_gpu.engines.gpu.circuits.taps import taps_of
-from gol_gpu.engines.gpu.gl.profile import GPU
 from gol_gpu.model.rules.neighbourhoods import SHAPES
 
 MAJORITY = "R12,C0,M1,S313..625,B313..625,NM"
@@ -131,11 +130,6 @@ def test_a_majority_settles(grid):
 @pytest.mark.filterwarnings("ignore:A Pattern leaves out")
 def test_ages_and_expiry(kernel):
     run_both(kernel, [1, 4], rule=hrot_rule(13, "M", 1) + ":T70,45", expire=2)
-
-
-def test_the_gpu_profile_checks_the_sums(tune):
-    tune(GPU)
-    run_both("auto", [2], rule=hrot_rule(20, "N", 1) + ":P70,45")
 
 
 def test_what_does_not_fit_is_refused():

@@ -1,27 +1,29 @@
-"""On a GPU, no shader is trusted until it has matched the reference. A miscompiling driver is made up here."""
+"""No shader is trusted until it has matched the reference. A miscompiling driver is made up here."""
 
+import json
+import shutil
 from collections import OrderedDict
 
 import numpy as np
 import pytest
 from helpers import run_both
 
-from gol_gpu import Batch, DeviceError, Life
-from gol_gpu.engines.gpu.checks import choice
+from gol_gpu import Batch, DeviceError, Life, OutOfMemoryError
+from gol_gpu.engines.gpu.checks import cache, choice
 from gol_gpu.engines.gpu.gl import shaders
-from gol_gpu.engines.gpu.gl.profile import GPU
 from gol_gpu.support.errors import GolWarning
 
-pytestmark = pytest.mark.own_profile
+pytestmark = pytest.mark.needs_compute
 
 RULE = "B36/S23"
 
 
 @pytest.fixture(autouse=True)
-def fresh_gpu(tune, device, monkeypatch):
-    tune(GPU)
-    monkeypatch.setattr(choice, "_caches", {})
+def fresh_gpu(device, monkeypatch):
     monkeypatch.setattr(device, "trusts_compute_chores", True)
+    choice.cache_of.cache_clear()
+    yield
+    choice.cache_of.cache_clear()
 
 
 @pytest.fixture
@@ -41,8 +43,54 @@ def test_a_rule_is_checked_once_and_the_verdict_outlasts_the_process(monkeypatch
     monkeypatch.setattr(choice, "check_stepping", lambda *job: checked.append(str(job[0].rule)) or check(*job))
     for rule in (RULE, RULE, "B3/S23", RULE):
         run_both("auto", [3], rule=rule, width=300, height=40)
-        choice._caches.clear()
+        choice.cache_of.cache_clear()
     assert checked == [RULE, "B3/S23"]
+
+
+def verdict_is_kept(device):
+    checks = []
+    cache.CheckCache(device).failure_of("a check", lambda: checks.append(1))
+    return not checks
+
+
+def test_a_verdict_lasts_for_its_device_driver_and_version(device, monkeypatch):
+    assert [verdict_is_kept(device), verdict_is_kept(device)] == [False, True]
+    for owner, name in ((device, "version"), (device, "renderer"), (cache, "__version__")):
+        with monkeypatch.context() as patch:
+            patch.setattr(owner, name, "another")
+            assert not verdict_is_kept(device)
+
+
+def test_a_broken_cache_is_ignored(device):
+    verdict_is_kept(device)
+    path = cache.CheckCache(device).path
+    good = json.loads(path.read_text())
+    contents = [good | {"checks": dict.fromkeys(good["checks"], 3)}, good | {"checks": []}, good | {"version": 99}, []]
+    for content in [*(json.dumps(each).encode() for each in contents), b"\xff{", b"[" * 9000]:
+        path.write_bytes(content)
+        assert not verdict_is_kept(device)
+    assert json.loads(path.read_text()) == good
+
+
+def test_a_cache_that_cannot_be_written_does_no_harm(home):
+    shutil.rmtree(home / "cache")
+    (home / "cache").write_text("a file in the folder's place")
+    run_both("auto", [3], width=300, height=40)
+
+
+def test_a_check_that_finds_no_room_is_left_for_another_board(device):
+    def refuse():
+        raise OutOfMemoryError("no room")
+
+    assert cache.CheckCache(device).failure_of("a check", refuse) == ""
+    assert not verdict_is_kept(device)
+
+
+def test_no_sound_kernel_is_an_error(miscompile):
+    miscompile("bounded/dense.comp", "void main", "void another")
+    miscompile("bounded/dense.frag", "void main", "void another")
+    with Life(rule=RULE + ":T300,40") as life, pytest.raises(DeviceError, match=r"compute kernel.*fragment kernel"):
+        life.step(1)
 
 
 @pytest.mark.parametrize(

@@ -8,10 +8,7 @@ from gol_gpu import Life, Pattern
 from gol_gpu.api.life import simulation_of
 from gol_gpu.engines.gpu.bounded import sleep
 from gol_gpu.engines.gpu.bounded.kernels import DENSE_KERNELS
-from gol_gpu.engines.gpu.gl.profile import SOFTWARE
 from gol_gpu.engines.gpu.stepping.tile_queue import TileQueue
-
-pytestmark = pytest.mark.walk
 
 
 @pytest.fixture
@@ -32,8 +29,8 @@ def stepped(monkeypatch, kernel):
     return texels
 
 
-def test_a_gun_wakes_only_its_surroundings_and_ash_nothing(kernel, stepped, tune):
-    tune(draw_cost=SOFTWARE.draw_cost, checks_shaders=False)
+def test_a_gun_wakes_only_its_surroundings_and_ash_nothing(kernel, stepped, tune, unchecked_shaders):
+    tune(draw_cost=8)
     with Life.from_pattern("gosper-glider-gun", width=8192, height=8192, kernel=kernel) as life:
         life.step(601)
         assert 0 < max(stepped) <= 64 * 128
@@ -47,11 +44,11 @@ def test_a_gun_wakes_only_its_surroundings_and_ash_nothing(kernel, stepped, tune
 
 
 @pytest.mark.parametrize("stays_awake", [False, True])
-def test_the_benchmarks_sleepless_board_never_looks(monkeypatch, tune, stays_awake):
+def test_the_benchmarks_sleepless_board_never_looks(monkeypatch, tune, unchecked_shaders, stays_awake):
     looks, survey = [], sleep.survey_tiles
     monkeypatch.setattr(sleep, "survey_tiles", lambda *arguments: looks.append(1) or survey(*arguments))
-    tune(SOFTWARE, first_look=24)
-    with Life(width=1024, height=1024) as life:
+    tune(draw_cost=8, first_look=24)
+    with Life(width=1024, height=1024, kernel="fragment") as life:
         life.randomize(0.5, 1)
         if stays_awake:
             board_of(life).stay_awake()
@@ -65,7 +62,7 @@ def test_the_benchmarks_sleepless_board_never_looks(monkeypatch, tune, stays_awa
 def test_steps_and_edits_equal_a_board_that_never_sleeps(monkeypatch, device, tune, kernel, rule):
     tune(draw_cost=0, first_look=20, queue_from=64)
     monkeypatch.setattr(sleep, "_WORTHWHILE_SHARE", 0.95)
-    if rule[:8] == "B3/S23:P" and kernel != "walk":
+    if rule[:8] == "B3/S23:P":
         monkeypatch.setattr(device, "max_texture_side", 330)  # two slabs
     random = np.random.default_rng(len(rule))
     with Life(rule=rule, kernel=kernel) as life, Life(rule=rule, kernel="fragment") as witness:

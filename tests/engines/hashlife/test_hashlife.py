@@ -180,8 +180,8 @@ def test_a_second_interrupt_in_any_slice_of_upkeep_spoils_nothing(small_slices, 
         ({"width": 8, "height": 8, "food": 0.5}, "only the infinite plane"),
     ],
 )
-def test_what_it_cannot_run_is_refused_by_name_and_auto_gives_it_to_the_gpu(options, cause):
+def test_what_it_cannot_run_is_refused_by_name_and_auto_gives_it_to_another(options, cause):
     with pytest.raises(InputError, match=f"hashlife engine runs {cause}"):
         Life(engine="hashlife", **options)
     with Life(engine="auto", **options) as life:
-        assert life.engine == "gpu"
+        assert life.engine in ("cpu", "gpu")

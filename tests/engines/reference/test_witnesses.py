@@ -8,8 +8,6 @@ from hypothesis import strategies as st
 
 from gol_gpu import Life
 
-pytestmark = pytest.mark.walk
-
 
 @given(
     st.sets(st.integers(1, 8)), st.sets(st.integers(0, 8)), st.integers(0, 99), st.sampled_from(["infinite", "plane"])

@@ -1,33 +1,21 @@
-"""What the GPU's profile adds: the queue, registers and compute chores; and what it spares the host."""
+"""What compute shaders add: the queue, registers and compute chores; and what it spares the host."""
 
 import moderngl
 import numpy as np
 import pytest
-from helpers import GLIDER, assert_same, board_of, gol, golly_cells, moved, points, run_both, shape_of, twins
+from helpers import GLIDER, assert_same, board_of, golly_cells, moved, points, run_both, shape_of, twins
 
 from gol_gpu import Batch, Life
 from gol_gpu.api.life import simulation_of
 from gol_gpu.bench.traffic import DISPATCHES, DRAWS, counting
 from gol_gpu.engines.gpu.gl import shaders
-from gol_gpu.engines.gpu.gl.profile import GPU, SOFTWARE
+from gol_gpu.engines.gpu.gl.profile import DeviceProfile
 from gol_gpu.engines.gpu.infinite import queued_plane
 from gol_gpu.engines.gpu.stepping import tile_queue
 
-pytestmark = pytest.mark.own_profile
+pytestmark = [pytest.mark.needs_compute, pytest.mark.usefixtures("unchecked_shaders")]
 
 FAMILIES = ["B3/S23", "B0134/S0134", "B2-a/S12", "345/2/4", "23/3/9", "R2,C0,M1,S6..9,B7..8,NM"]
-
-
-@pytest.fixture(autouse=True)
-def gpu_profile(tune):
-    tune(GPU, checks_shaders=False)
-
-
-def test_the_environment_chooses_the_profile():
-    done = gol("run", "glider", "-g", 4, env={"GOL_GPU_PROFILE": "gpu"})
-    assert (done.returncode, "compute kernel" in done.stdout + done.stderr) == (0, True)
-    done = gol("run", "glider", "-g", 4, env={"GOL_GPU_PROFILE": "card"})
-    assert (done.returncode, "GOL_GPU_PROFILE is 'card'" in done.stderr) == (2, True)
 
 
 @pytest.mark.parametrize("rule", ["B3/S23", "345/2/4"])
@@ -46,7 +34,7 @@ def test_a_batch_steps_in_one_dispatch_and_settles_with_few_waits(tune):
     with Batch.from_seeds(range(16), engine="numpy", **options) as reference:
         reference.step(301)
         expected = reference.settling(900)
-    for looks in (1, GPU.looks_per_read):
+    for looks in (1, DeviceProfile().looks_per_read):
         tune(looks_per_read=looks)
         with counting() as traffic, Batch.from_seeds(range(16), **options) as batch:
             batch.step(301)
@@ -60,7 +48,7 @@ def test_a_batch_steps_in_one_dispatch_and_settles_with_few_waits(tune):
 
 def test_a_search_for_the_cycle_reads_many_hashes_at_once(tune):
     outcomes, reads = set(), []
-    for looks in (1, GPU.looks_per_read):
+    for looks in (1, DeviceProfile().looks_per_read):
         tune(looks_per_read=looks)
         with Life.from_pattern("glider", width=61, height=59) as life, counting() as traffic:
             outcomes.add(life.run_until_stable(10**6))
@@ -138,7 +126,8 @@ def test_the_queue_and_the_planner_hand_the_plane_to_each_other():
                 board.stamp(name, 127 * index, -1)
         for kernel in ("compute", "fragment", "compute", "fragment"):
             choice = board_of(life)._choice
-            choice.name, choice.is_final = kernel, True
+            choice.vet()
+            choice.name = kernel
             for board in (life, reference):
                 board.step(150 + len(kernel))
         assert_same(life, reference)
@@ -168,11 +157,9 @@ def test_a_slice_of_no_time_still_ends_at_a_whole_generation():
         assert_same(life, reference)
 
 
-@pytest.mark.parametrize("profile", [SOFTWARE, GPU], ids=["software", "gpu"])
 @pytest.mark.parametrize("kernel_name", ["fragment", "compute"])
-def test_a_strict_driver_gets_its_barriers_and_no_undefined_clear(tune, monkeypatch, tmp_path, profile, kernel_name):
+def test_a_strict_driver_gets_its_barriers_and_no_undefined_clear(monkeypatch, tmp_path, kernel_name):
     """Mesa needs neither, so the commands are watched."""
-    tune(profile, checks_shaders=False)
     log = []
 
     def watch(owner, method, letter):
@@ -192,7 +179,7 @@ def test_a_strict_driver_gets_its_barriers_and_no_undefined_clear(tune, monkeypa
             life.clear()
     order = "".join(log)
     assert [fault for fault in ("FC", "CF", "CC", "!") if fault in order] == []
-    assert "F|C|" in order or (profile, kernel_name) == (SOFTWARE, "fragment")
+    assert "F|C|" in order
 
 
 def test_a_dispatch_of_more_groups_than_a_row_holds(monkeypatch):
