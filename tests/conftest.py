@@ -70,6 +70,12 @@ def card(device, monkeypatch):
     monkeypatch.setattr(device, "is_software", False)
 
 
+@pytest.fixture(params=["gpu", "cpu"])
+def with_and_without_a_card(request, device, monkeypatch):
+    """For tests of boards that name no engine."""
+    monkeypatch.setattr(device, "is_software", request.param == "cpu")
+
+
 @pytest.fixture
 def unchecked_shaders(monkeypatch):
     """For a test that counts commands, among which those of a shader's first check would be."""

@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
+import time
 import warnings
 from collections import Counter
 from contextlib import contextmanager
@@ -113,6 +114,21 @@ def shape_of(source):
 
 
 COMMAND = [sys.executable, "-m", "gol_gpu"]
+WITH_A_STALLED_COMPILER = [
+    sys.executable,
+    "-c",
+    "from gol_gpu.engines.hashlife.machine_code import Loader; import os, pathlib; from gol_gpu.__main__ import main;"
+    "from gol_gpu.engines.auto import board; board._SECONDS_BEFORE_COMPILING = 0;"
+    "Loader._start = lambda self: pathlib.Path(os.environ['GOL_GPU_HOME'], 'compiling').touch(); main()",
+]
+
+
+def eventually(check, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not (result := check()):
+        assert time.monotonic() < deadline, "it never got there"
+        time.sleep(0.05)
+    return result
 
 
 def gol(*arguments, env=None, **options):

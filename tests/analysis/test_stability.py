@@ -9,7 +9,7 @@ from gol_gpu.api.life import simulation_of
 from gol_gpu.support.interrupts import DeferredInterrupt
 
 UNSETTLED = None, None, "unsettled"
-ENGINES = pytest.mark.parametrize("name", ["gpu", "numpy"])
+ENGINES = pytest.mark.parametrize("name", ["gpu", "cpu", "numpy"])
 
 
 def brute_force(life, phases=1):
@@ -66,7 +66,7 @@ def test_a_period_that_shares_no_factor_with_the_stride():
 
 
 @pytest.mark.parametrize("looks_per_read", [1, 64])
-def test_equal_hashes_prove_nothing(monkeypatch, tune, looks_per_read):
+def test_equal_hashes_prove_nothing(card, monkeypatch, tune, looks_per_read):
     tune(looks_per_read=looks_per_read)
     monkeypatch.setattr(cycles.State, "digest", lambda state: lambda: 0)
     with soup(3, engine="numpy") as reference, soup(3) as life:

@@ -36,7 +36,7 @@ def replayed_fate(cells, limit):
 
 @pytest.mark.parametrize("topology", ["torus", "plane"])
 @pytest.mark.parametrize(("width", "height"), [(6, 6), (17, 31), (64, 64)])
-def test_mixed_rules_step_and_settle_as_the_reference_does(width, height, topology):
+def test_mixed_rules_step_and_settle_as_the_reference_does(with_and_without_a_card, width, height, topology):
     gpu, reference = twins(width, height, topology=topology)
     with gpu, reference:
         for generations in (0, 7, 4):
@@ -53,7 +53,7 @@ def test_mixed_rules_step_and_settle_as_the_reference_does(width, height, topolo
     ("width", "height", "topology", "rule"),
     [(1, 1, "torus", "B3/S23"), (64, 64, "torus", "B3/S23"), (67, 11, "torus", "B36/S23"), (70, 9, "plane", "B3/S23")],
 )
-def test_one_rule_steps_as_the_reference_does(width, height, topology, rule):
+def test_one_rule_steps_as_the_reference_does(with_and_without_a_card, width, height, topology, rule):
     boards = np.random.default_rng(1).random((600, height, width)) < 0.4
     with (
         Batch.from_array(boards, rule, topology=topology) as gpu,
@@ -66,7 +66,7 @@ def test_one_rule_steps_as_the_reference_does(width, height, topology, rule):
 
 
 @pytest.mark.parametrize("topology", ["torus", "plane"])
-def test_a_board_is_the_one_that_life_makes_of_its_seed(topology):
+def test_a_board_is_the_one_that_life_makes_of_its_seed(with_and_without_a_card, topology):
     options = {"width": 17, "height": 31, "topology": topology}
     with Batch.from_seeds(SEEDS, density=np.array(DENSITIES), rule=RULES * 2, **options) as batch:
         batch.step(5)
@@ -77,14 +77,14 @@ def test_a_board_is_the_one_that_life_makes_of_its_seed(topology):
                 assert np.array_equal(cells, life.to_array())
 
 
-def test_soups_settle_as_in_a_plain_replay():
+def test_soups_settle_as_in_a_plain_replay(with_and_without_a_card):
     with Batch.from_seeds(np.arange(64), width=17, height=31, density=0.37, rule=["Life"] * 63 + ["B2/S"]) as batch:
         found = fates(batch, 500)[:-1]
         assert found == [replayed_fate(cells, 500) for cells in batch.to_array()[:-1]]
     assert {0, 1, 2} <= {period for _, period, _ in found}
 
 
-@pytest.mark.parametrize("engine_name", ["gpu", "numpy"])
+@pytest.mark.parametrize("engine_name", ["gpu", "cpu", "numpy"])
 def test_a_board_has_settled_once_it_repeats_within_the_limit(engine_name):
     boards = np.zeros((4, 6, 6), np.uint8)
     boards[0, :3, :3] = Pattern.load("glider").to_array()
@@ -96,10 +96,11 @@ def test_a_board_has_settled_once_it_repeats_within_the_limit(engine_name):
         assert fates(batch, 0) == [(-1, 0, 5), (-1, 0, 2), (0, 1, 0), (-1, 0, 0)]
 
 
-def test_a_batch_beyond_its_memory_goes_through_in_chunks():
+@pytest.mark.parametrize(("engine_name", "limit"), [("gpu", 7000), ("cpu", 2500)])
+def test_a_batch_beyond_its_memory_goes_through_in_chunks(engine_name, limit):
     options = {"width": 6, "height": 6, "rule": RULES * 8}
     with (
-        Batch.from_seeds(range(64), memory_limit=7000, **options) as chunked,
+        Batch.from_seeds(range(64), engine=engine_name, memory_limit=limit, **options) as chunked,
         Batch.from_seeds(range(64), engine="numpy", **options) as whole,
     ):
         assert 0 < len(chunked._store._kept) < len(chunked._store._chunks)

@@ -48,10 +48,10 @@ def test_one_rule_of_any_kind(rule, size, engine, monkeypatch):
 
 
 @pytest.mark.parametrize("rules", ["Star Wars", TABLES[:6] * 2])
-def test_settling_under_those_rules(rules, kernel):
+def test_settling_under_those_rules(rules, engine):
     options = {"width": 5, "height": 4, "rule": rules, "true_cells": False}
     with (
-        Batch.from_seeds(range(12), kernel=kernel, **options) as batch,
+        Batch.from_seeds(range(12), **engine, **options) as batch,
         Batch.from_seeds(range(12), engine="numpy", **options) as reference,
     ):
         found, expected = batch.settling(80).to_dict(), reference.settling(80).to_dict()
@@ -109,7 +109,7 @@ def test_a_copy_keeps_each_boards_phase(duplicate):
             assert np.array_equal(batch, stepped(boards, TABLES, 3))
 
 
-def test_many_frames_are_read_at_once(tune, monkeypatch):
+def test_many_frames_are_read_at_once(card, unchecked_shaders, tune, monkeypatch):
     import moderngl
 
     tune(gathered_bytes=4 * 3 * 16 * 2)  # four frames

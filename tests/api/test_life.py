@@ -130,7 +130,7 @@ def board():
         (lambda: board().__setitem__((0, 0), 2), "at most 1"),
         (lambda: board().to_array(4, 0, 5, 1), "5x1 region"),
         (lambda: board().to_array(1, 1), "all four"),
-        (lambda: Life().stamp("glider", 10**18, 0), "beyond"),
+        (lambda: Life(engine="cpu").stamp("glider", 10**18, 0), "beyond"),
         (lambda: Rule("B3/S23"), "Rule.parse"),
         (Pattern, "Pattern.load"),
     ],

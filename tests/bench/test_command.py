@@ -6,6 +6,7 @@ from functools import partial
 import pytest
 from helpers import gol_here
 
+from gol_gpu import Life
 from gol_gpu.bench import cases, suite
 from gol_gpu.bench.compare import changes
 from gol_gpu.bench.figures import Figure
@@ -23,7 +24,7 @@ def bench(capsys, monkeypatch, tmp_path):
 def test_a_size_times_each_kernel_and_peer_and_can_be_compared(bench, device, tmp_path):
     status, printed, _ = bench("--size", "200x90", "--json")
     report = json.loads(printed)
-    assert (status, report["version"], report["device"], report["driver"]) == (0, 2, device.name, device.version)
+    assert (status, report["version"], report["device"], report["driver"]) == (0, 3, Life().device, device.version)
     assert all(row["verified"] and row["cell_updates_per_second"] > 0 for row in report["results"])
     expected = {"auto", "numpy", *kernels_of(device)} | ({"bgolly"} if shutil.which("bgolly") else set())
     assert {row["name"].replace(",", " ").split()[0] for row in report["results"]} == expected
@@ -38,7 +39,7 @@ def test_a_size_times_each_kernel_and_peer_and_can_be_compared(bench, device, tm
 def test_wrong_cells_fail_the_command(bench, monkeypatch):
     monkeypatch.setattr(cases, "steps_exactly", lambda *_: False)
     status, printed, error = bench("--only", "edges")
-    assert (status, " NO" in printed, "Wrong cells came from: auto kernel" in error) == (3, True, True)
+    assert (status, " NO" in printed, "Wrong cells came from: auto engine" in error) == (3, True, True)
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
@@ -99,7 +100,7 @@ def test_changes():
         ("--compare old.json", "{", "is not JSON"),
         ("--compare old.json", "[]", "holds no object"),
         ("--compare old.json", '{"generation": 4}', "lacks 'results'"),
-        ("--compare old.json", '{"version": 3, "results": []}', "of version 3"),
+        ("--compare old.json", '{"version": 4, "results": []}', "of version 4"),
         ("--compare old.json", '{"results": [{"name": "a", "cell_updates_per_second": "x"}]}', "names with numbers"),
     ],
 )
@@ -118,7 +119,7 @@ def test_what_cannot_be_had_is_named_before_any_work(bench, monkeypatch):
     assert bench("--size", "2000000000")[0] == 3
 
 
-def test_a_report_is_markdown_in_which_text_stays_text(bench, device, monkeypatch):
+def test_a_report_is_markdown_in_which_text_stays_text(bench, card, device, monkeypatch):
     monkeypatch.setattr(device, "renderer", "<b>A|B</b>")
     status, printed, _ = bench("--report", "--only", "host,edges")
     assert (status, printed.splitlines()[0]) == (0, "# gol-gpu benchmark")

@@ -16,8 +16,10 @@ from gol_gpu.model.rules.rule import Rule
 _APART = "footprint", "files", "viewer", "sweep", "far-future"  # slow to start; their parts have tests of their own
 
 
-def run(*groups, size=None, device=None):
-    return suite.run(groups, size, device, lambda _: None, shrink=256)
+def run(*groups, size=None, **options):
+    return suite.run(
+        groups, size, {"engine": None, "device": None, "threads": None} | options, lambda _: None, shrink=256
+    )
 
 
 @pytest.mark.parametrize("group", [name for name in suite.GROUPS if name not in _APART])
@@ -84,7 +86,7 @@ def test_the_corners_of_a_large_board_verify(topology):
     assert case.verified
 
 
-def test_a_wrong_kernel_does_not_pass_verification(kernel, monkeypatch):
+def test_a_wrong_kernel_does_not_pass_verification(unchecked_shaders, kernel, monkeypatch):
     right = dense_kernels.DENSE_KERNELS[kernel]
 
     class Wrong(right):
@@ -94,17 +96,16 @@ def test_a_wrong_kernel_does_not_pass_verification(kernel, monkeypatch):
     monkeypatch.setitem(dense_kernels.DENSE_KERNELS, kernel, Wrong)
     case = cases.Case("wrong", (500, 300), 8, {"kernel": kernel})
     case.verify()
-    assert (case.verified, verify.kernel_is_exact(kernel, None)) == (False, False)
+    assert (case.verified, verify.is_exact(kernel=kernel)) == (False, False)
 
 
 def test_memory_that_cannot_be_measured_says_why():
     with pytest.raises(DeviceError, match="needs"):
-        footprint.bits_per_cell(2_000_000_000, None)
+        footprint.bits_per_cell(2_000_000_000, {})
 
 
-def test_a_real_card_is_given_the_huge_boards_too(monkeypatch):
-    monkeypatch.setattr(suite.Workbench, "has_card", True)
+def test_a_real_card_is_given_the_huge_boards_too(card):
     report = run("kernels", "transfers", "batch")
     assert all(row["verified"] for row in report["results"])
     names = {row["name"] for row in report["results"] + report["ratios"]}
-    assert {"auto kernel, 128x128 soup on the infinite plane", "time for the population of a 256x256 board"} <= names
+    assert {"auto engine, 128x128 soup on the infinite plane", "time for the population of a 256x256 board"} <= names

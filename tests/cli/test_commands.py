@@ -56,8 +56,9 @@ def test_ctrl_c_shows_progress_stops_whole_and_saves(tmp_path):
     assert saved.generation == json.loads(output)["generation"] > 0
     with Life(engine="numpy") as life:
         life.stamp("glider", 1499, 1499)
-        life.step(saved.generation)
-        assert points(saved) == {(x % 3000, y % 3000) for x, y in points(life)}
+        flown, rest = divmod(saved.generation, 4)
+        life.step(rest)
+        assert points(saved) == {((x + flown) % 3000, (y + flown) % 3000) for x, y in points(life)}
 
 
 @pytest.mark.parametrize("disguise", ["raise", "raise ImportError('the library is broken')"])
@@ -124,8 +125,8 @@ def test_bad_input_gets_one_line_and_its_status(tmp_path, arguments, status, cau
     ("arguments", "env", "remedy"),
     [
         ("doctor", {"GLCONTEXT_LINUX_LIBEGL": "libmissing.so"}, "run `sudo "),
-        ("run glider -g 1", {"GLCONTEXT_LINUX_LIBGL": "libmissing.so"}, "library is missing"),
-        ("run glider -g 1", {"__EGL_VENDOR_LIBRARY_FILENAMES": "missing.json"}, "run `sudo "),
+        ("run glider -g 1 --engine gpu", {"GLCONTEXT_LINUX_LIBGL": "libmissing.so"}, "library is missing"),
+        ("run glider -g 1 --engine gpu", {"__EGL_VENDOR_LIBRARY_FILENAMES": "missing.json"}, "run `sudo "),
         ("glider", {"DISPLAY": "no display at all"}, "does not answer"),
         ("glider", {"DISPLAY": "", "WAYLAND_DISPLAY": ""}, "no display"),
     ],
@@ -140,8 +141,7 @@ def test_doctor_names_the_device_and_tests_each_kernel(device):
     done = gol("doctor")
     assert (done.returncode, "FAILED" in done.stdout) == (0, False)
     assert device.name in done.stdout
-    assert "auto picks       for small boards: " in done.stdout
-    assert done.stdout.count("self-test passed") >= 1 + device.has_compute
+    assert done.stdout.count("self-test passed") >= 2 + device.has_compute
 
 
 def test_patterns_lists_the_library():

@@ -17,6 +17,7 @@ from gol_gpu.simulation import simulation
 from gol_gpu.simulation.statistics import rows_in
 
 SOUP = "--size", "64", "--soup", "0.4", "--seed", "1"
+RESTLESS_SOUP = *SOUP, "--rule", "B34/S34"
 
 
 @pytest.fixture(autouse=True)
@@ -32,7 +33,7 @@ def lose_the_textures(noise):
 
 
 @pytest.fixture
-def suspend_at(monkeypatch):
+def suspend_at(card, monkeypatch):
     def arrange(generation, noise):
         advance = simulation.Simulation.advance
 
@@ -73,7 +74,7 @@ def test_nor_are_they_reported_as_a_result(suspend_at, capsys):
 
 
 @pytest.mark.parametrize("rule", ["B3/S23", "B3/S23:T64,64", "B3/S23:T0,64"])
-def test_a_script_hears_of_it_and_can_make_new_boards(rule, monkeypatch, tmp_path):
+def test_a_script_hears_of_it_and_can_make_new_boards(card, rule, monkeypatch, tmp_path):
     with Life.from_pattern("glider", rule=rule) as life:
         life.save("a.gol")
         life.save("a.rle")
@@ -96,7 +97,7 @@ def wait_for(condition, process):
 
 @pytest.mark.parametrize("number", [signal.SIGHUP, signal.SIGTERM, signal.SIGINT])
 def test_a_signal_saves_the_output_with_no_checkpoint_asked_for(number):
-    command = [*COMMAND, "run", *SOUP, "-g", "1e15", "-o", "end.rle"]
+    command = [*COMMAND, "run", *RESTLESS_SOUP, "-g", "1e15", "-o", "end.rle"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as run:
         assert b"generations" in run.stderr.readline()
         run.stdout.close()
@@ -113,7 +114,7 @@ def test_closing_the_terminal_saves_both_files():
         "--wait",
         *COMMAND,
         "run",
-        *SOUP,
+        *RESTLESS_SOUP,
         "-g",
         "1e15",
         "-o",

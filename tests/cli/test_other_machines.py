@@ -98,7 +98,7 @@ def test_output_redirected_in_cp1252_spells_out_what_it_cannot_hold(tmp_path, mo
 
 def test_advice_fits_windows(monkeypatch):
     monkeypatch.setattr(sys, "platform", "win32")
-    assert "--engine numpy" in remedies.explain(Exception("wglCreateContextAttribsARB not found"))
+    assert "needs none to step" in remedies.explain(Exception("wglCreateContextAttribsARB not found"))
     # cmd.exe does not know single quotes.
     assert [path for path in (ROOT / "gol_gpu").rglob("*.py") if "pip install '" in path.read_text("utf-8")] == []
 

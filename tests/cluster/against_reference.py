@@ -5,10 +5,9 @@ from contextlib import closing
 
 import numpy as np
 
-from gol_gpu.cluster import member
 from gol_gpu.cluster.board import SpreadBoard
 from gol_gpu.cluster.launch import join, launched
-from gol_gpu.cluster.team import LINK, Each
+from gol_gpu.cluster.team import Each
 from gol_gpu.engines.board import Ink
 from gol_gpu.engines.gpu.bounded.halo import Halo
 from gol_gpu.engines.gpu.bounded.stepped_slabs import SteppedSlabs
@@ -23,12 +22,12 @@ LONG_RANGE = "R40,C0,S1900-1970,2000-2100,B1800-1950,NH"
 SIZES = (131, 203), (64, 128), (37, 67), (300, 33), (5, 97), (40, 7), (1, 70)
 
 
-def limit_textures(link, side):
-    open_device(member.device_for(link, None)).max_texture_side = side
+def limit_textures(side):
+    open_device().max_texture_side = side
 
 
-def compare(team, steps, soup_area=None, stamps=(), **options):
-    setup = Options(**options).resolve()
+def compare(team, steps, soup_area=None, stamps=(), *, kernel, **options):
+    setup = Options(**options, **{"engine" if kernel == "cpu" else "kernel": kernel}).resolve()
     setup = setup._replace(soup_area=soup_area or setup.soup_area)
     with (
         closing(Simulation(setup, SpreadBoard(team, setup))) as spread,
@@ -67,21 +66,20 @@ def main():
         rules = RULES if team.size == 2 else ("B3/S23",) * len(SIZES)  # each rank compiles each rule
         for index, (rule, (width, height)) in enumerate(zip(rules, SIZES, strict=True)):
             topology, steps = ("torus", "plane")[(index + team.size) % 2], [1, *random.integers(2, 70, 2).tolist(), 1]
-            kernel = kernels[index % 2] if rule == "B3/S23" else kernels[0]
+            kernel = "fragment" if rule[0] == "R" else kernels[index % 2 * (rule == "B3/S23")]
             options = {"width": width, "height": height, "rule": rule, "topology": topology, "kernel": kernel}
             compare(team, steps, stamps=[(0, 30)] * (min(width, height) > 32), **options)
             count += 1
         # The range is longer than a pass of a circuit reaches, and than a band is high.
         for height in (50, 250):
-            compare(team, [1, 3], width=70, height=height, rule=LONG_RANGE, kernel=kernels[0])
+            compare(team, [1, 3], width=70, height=height, rule=LONG_RANGE, kernel="fragment")
         interior_precedes_the_halo(team)
         # Gliders from a band that is awake reach one that sleeps.
         side = 1500 * team.size
-        compare(
-            team, [5, 600], Rect(0, 0, 9, 9), [(5, side // team.size - 90), (600, side - 90)], width=900, height=side
-        )
+        gliders = (5, side // team.size - 90), (600, side - 90)
+        compare(team, [5, 600], Rect(0, 0, 9, 9), gliders, width=900, height=side, kernel=kernels[0])
         # Each rank cuts its band into slabs of another size.
-        team.call(limit_textures, LINK, Each([40 + 16 * rank for rank in range(team.size)]))
+        team.call(limit_textures, Each([40 + 16 * rank for rank in range(team.size)]))
         for topology in ("torus", "plane"):
             compare(team, [101], width=1501, height=701, topology=topology, kernel=kernels[-1])
         print(count + 6, "boards matched")

@@ -23,10 +23,12 @@ def test_bands_share_out_the_rows_and_each_gets_its_whole_halo(kind, width, heig
         assert sorted(y for rows in sent for y in range(rows.y, rows.bottom)) == sorted(needed)
 
 
-@pytest.mark.parametrize(("ranks", "kernels"), [(2, ["fragment", "compute"]), (3, ["fragment", "cpu"])])
+@pytest.mark.parametrize(
+    ("ranks", "kernels"), [(2, ["fragment", "compute"]), (2, ["cpu", "cpu"]), (3, ["fragment", "cpu"])]
+)
 def test_spread_boards_equal_the_reference(device, ranks, kernels):
     script = Path(__file__).with_name("against_reference.py")
-    done = on_ranks(ranks, script, *(kernels if device.has_compute else ["fragment"] * 2))
+    done = on_ranks(ranks, script, *(kernels if device.has_compute else [kernels[0]] * 2))
     assert done.stdout == "13 boards matched\n", done.stderr
 
 

@@ -55,7 +55,7 @@ def test_patterns_statistics_and_stability_are_as_in_one_process():
     alone = json.loads(gol(*arguments, "--stats", "1.csv", "-o", "1.rle").stdout)
     spread = json.loads(gol_on(2, *arguments, "--stats", "2.csv", "-o", "2.rle").stdout)
     assert alone["period"]
-    assert spread == alone | {"ranks": 2, "seconds": spread["seconds"]}
+    assert spread == alone | {"ranks": 2, "seconds": spread["seconds"], "device": spread["device"]}
     for suffix in ("csv", "rle"):
         assert Path(f"1.{suffix}").read_text() == Path(f"2.{suffix}").read_text()
 
@@ -91,17 +91,17 @@ _Writer.write = write
 @pytest.mark.parametrize("failing", [0, 2])
 def test_an_error_on_one_rank_ends_the_job_with_one_message(failing):
     sabotage = f"""
-from gol_gpu.engines.gpu.bounded.band import BandBoard
+from gol_gpu.engines.cpu.band import BandBoard
 def advance(self, generations, seconds, start, real=BandBoard.advance):
     if rank == {failing} and start >= 250:
-        raise RuntimeError("the GPU fell off the bus")
+        raise RuntimeError("the memory has bad cells")
     return real(self, generations, seconds, start)
 BandBoard.advance = advance
 """
     done = gol_on(3, "run", *SOUP, *FOR_EVER, "--checkpoint", "a.gol", "--every", 250, sabotage=sabotage)
     (message,) = [line for line in (done.stdout + done.stderr).splitlines() if " generations, " not in line]
     assert message.startswith("error: Rank 2 on " if failing else "error: ")
-    assert (done.returncode, message[-24:], assert_whole("a.gol")) == (3, "the GPU fell off the bus", 250)
+    assert (done.returncode, message[-24:], assert_whole("a.gol")) == (3, "the memory has bad cells", 250)
 
 
 def test_a_rank_that_cannot_write_spoils_no_checkpoint():
@@ -157,12 +157,16 @@ def test_a_refusal_is_printed_once(arguments, sabotage, status, words):
         ({"rule": "B3/S23:T64+3,64"}, "shifted edges"),
         ({"rule": "B3/S23:T64,0", "width": None, "height": None}, "tube"),
         ({"expire": 9}, "food or ages"),
-        ({"engine": "numpy"}, "numpy engine"),
     ],
 )
 def test_what_cannot_be_split_is_named(options, name):
     with pytest.raises(InputError, match=f"{name}.* cannot be split over 4 ranks"):
         require_splittable(Options(**{"width": 64, "height": 64} | options).resolve(), 4)
+
+
+def test_an_engine_that_has_no_bands_is_named():
+    done = gol_on(2, "run", *SOUP, "-g", 1, "--engine", "numpy")
+    assert (done.returncode, done.stderr.count("numpy engine cannot be split")) == (2, 1)
 
 
 def test_other_commands_run_once():

@@ -37,7 +37,8 @@ def peak_bytes():
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"memory_limit": 10 << 20}, "memory limit of 10 MiB"),
+        ({"memory_limit": 10 << 20, "engine": "gpu"}, "memory limit of 10 MiB"),
+        ({"memory_limit": 10 << 20, "engine": "cpu"}, "memory limit of 10 MiB"),
         ({"memory_limit": 1 << 30, "engine": "numpy"}, "memory limit of 1 GiB"),
         ({"width": 100, "height": 100}, "a board of 100x100"),
     ],
@@ -74,7 +75,7 @@ def test_so_is_what_the_viewer_pastes_or_loads_as_food(tmp_path):
     assert peak[0] < 5 << 20
 
 
-def test_so_is_what_no_texture_holds_but_not_where_its_own_grid_does(tmp_path, device, monkeypatch):
+def test_so_is_what_no_texture_holds_but_not_where_its_own_grid_does(card, tmp_path, device, monkeypatch):
     monkeypatch.setattr(device, "max_texture_bytes", 64 << 20)
     (tmp_path / "row.rle").write_text("9000000o!")
     with peak_bytes() as peak, pytest.raises(OutOfMemoryError, match="largest pair of textures"):

@@ -52,7 +52,7 @@ def test_a_pixel_shows_the_mean_colour_of_its_cells(rendered, tmp_path, board, s
             assert np.abs(rendered(life, area=area, scale=1 / side) - expected).max() <= 1, side
 
 
-@pytest.mark.parametrize("engine_name", ["gpu", "hashlife"])
+@pytest.mark.parametrize("engine_name", ["gpu", "cpu", "hashlife"])
 def test_a_lone_wire_keeps_its_hue_from_any_distance(rendered, engine_name):
     with Life(rule="WireWorld", engine=engine_name) as life:
         life.stamp(np.full((1, 9), 3), 0, 0)

@@ -17,6 +17,8 @@ from gol_gpu.render.camera import Camera
 from gol_gpu.render.renderer import Preview, Renderer
 from gol_gpu.render.themes import THEMES
 
+pytestmark = pytest.mark.usefixtures("with_and_without_a_card")
+
 WHITE_ON_BLACK = THEMES["dark"]._replace(dead=(0, 0, 0), alive=(255, 255, 255), outside=(0, 0, 99))
 
 
@@ -27,7 +29,7 @@ def draw(device):
 
         def draw(life, camera, **options):
             target = device.ctx.framebuffer([device.ctx.texture((camera.width, camera.height), 4)])
-            renderer.draw(target, board_of(life), simulation_of(life).topology, camera, **options)
+            renderer.draw(target, board_of(life).scene, simulation_of(life).topology, camera, **options)
             return np.frombuffer(target.read(), np.uint8).reshape(camera.height, camera.width, 3)[::-1] / 255
 
         yield draw
@@ -58,7 +60,7 @@ def test_bins_count_exactly_across_slabs_and_tiles(device, monkeypatch, level, g
         life.stamp(np.random.default_rng(2).integers(0, 2, (333, 1201)), -700, -100)
         life.step(2)  # fills the ghost borders, which must not be counted
         for area in (Rect(-1024, -1024, 3072, 2048).in_units(side, side), Rect(1, 1, 9, 5)):
-            counter.update(board_of(life), area, level)
+            counter.update(board_of(life).scene, area, level)
             cells = simulation_of(life).pattern_data().cells.to_array(area.scaled(side, side))
             expected = cells.reshape(area.height, side, area.width, side).sum(axis=(1, 3))
             assert np.array_equal(counter.surface.read()[..., 0], expected)
@@ -85,7 +87,7 @@ def test_a_lone_glider_can_be_seen_from_anywhere(draw, cells_per_pixel):
 def test_counts_are_built_once_a_generation_and_not_for_panning(draw, monkeypatch):
     count_cells, builds = bins._count_cells, []
     monkeypatch.setattr(bins, "_count_cells", lambda *arguments: builds.append(count_cells(*arguments)))
-    with Life(width=4096, height=4096) as life:
+    with Life(width=4096, height=4096, engine="gpu") as life:
         life.randomize(0.5, seed=1)
         for generation in (1, 2):
             life.step()
@@ -102,7 +104,7 @@ def test_edges_grid_lines_and_the_stamps_preview(draw):
         assert plain[50, 15, 0] > 0.2
         assert tuple(plain[51, 14] * 255) == WHITE_ON_BLACK.outside
         assert np.flatnonzero(draw(life, camera)[20, 16:144, 2]).tolist() == list(range(0, 128, 16))
-        red = draw(life, camera, grid=False, preview=Preview(board_of(stamp), Rect(0, 0, 3, 3)))[20, :, 0]
+        red = draw(life, camera, grid=False, preview=Preview(board_of(stamp).scene, Rect(0, 0, 3, 3)))[20, :, 0]
         assert 0 == red[72] < red[24] < red[40] < 1
 
 
@@ -127,7 +129,7 @@ def watched(device, life, theme, camera, generations):
         for step in [0] + [1] * generations:
             life.step(step)
             shift = camera.dragged(64, 0) if life.generation == generations - 1 else camera  # a pan forgets nothing
-            renderer.draw(target, board_of(life), simulation_of(life).topology, shift, generation=life.generation)
+            renderer.draw(target, board_of(life).scene, simulation_of(life).topology, shift, generation=life.generation)
     return np.frombuffer(target.read(), np.uint8).reshape(camera.height, camera.width, 3)[::-1].astype(int)
 
 
@@ -160,7 +162,7 @@ def test_activity_lights_what_still_happens_and_not_blinkers(device, cells_per_p
     assert (is_hot[:, :200].any(), is_hot[:, 200:].any()) == (False, True)
 
 
-@pytest.mark.parametrize("engine_name", ["gpu", "numpy"])
+@pytest.mark.parametrize("engine_name", ["gpu", "cpu", "numpy"])
 def test_food_has_its_colour_and_inactive_cells_are_dimmed(tmp_path, engine_name):
     theme, food = THEMES["dark"], np.zeros((16, 16), np.uint8)
     food[12, 3] = 1

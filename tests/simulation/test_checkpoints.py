@@ -129,6 +129,8 @@ FAMILIES = ["345/2/4", "B3/S2-i34q", "B2/S34H", "B03/S23", "B0123478/S01234678",
 @pytest.mark.parametrize("grid", ["", ":T40,30"])
 @pytest.mark.parametrize("rule", FAMILIES)
 def test_every_rule_family_goes_on_from_an_odd_generation(engine, rule, grid, path):
+    if rule.startswith("R2") and engine == {"engine": "cpu"}:
+        engine = {"engine": "auto"}  # the cpu engine has no long ranges
     with Life(width=40, height=30, topology=None if grid else "infinite", rule=rule + grid, engine="numpy") as life:
         life.randomize(0.3, 5)
         life.step(3)

@@ -34,7 +34,7 @@ def every_row(life, generations):
 
 
 @pytest.mark.filterwarnings("ignore::gol_gpu.GolWarning")
-@pytest.mark.parametrize("name", ["gpu", "numpy"])
+@pytest.mark.parametrize("name", ["gpu", "cpu", "numpy"])
 @pytest.mark.parametrize(
     "options", [{}, {"topology": "infinite"}, {"rule": "345/2/4", "topology": "plane"}, {"expire": 5}], ids=str
 )

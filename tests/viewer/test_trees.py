@@ -105,7 +105,7 @@ def test_a_stream_of_countless_cells_is_edited_and_refused_by_its_count(start):
     assert viewer.life.population < 100
     do(editor, "Undo")
     editor.document.set_grid("torus", 64, 64)
-    assert (viewer.life.engine, problem(editor).startswith("2.1e29 of the cells")) == ("gpu", True)
+    assert (viewer.life.engine, problem(editor).startswith("2.1e29 of the cells")) == ("cpu", True)
     do(editor, "Undo")
     assert state_of(editor) == before
     viewer.fill("Step size", "30")

@@ -161,15 +161,13 @@ class Scheduler:
         passes = generations // length if is_steady else 1
 
         unit_seconds = self._generation_seconds * (length + 1)
-        self._call_helpers(
-            self._awake() * unit_seconds, generations / length if passes < _MOST_PASSES else _MOST_PASSES
-        )
+        self._call_helpers(self._awake() * unit_seconds, min(generations // length, _MOST_PASSES))
         budget = max(int(min(seconds, _LONGEST_CALL_SECONDS) * fields.threads / unit_seconds), 1)
         fields.is_settled = 0
         made = run_passes(fields.address, min(passes, _MOST_PASSES + passes % 2), budget, self._scratch.ctypes.data)
         return length * (passes if fields.is_settled else made)
 
-    def _call_helpers(self, pass_seconds: float, passes: float) -> None:
+    def _call_helpers(self, pass_seconds: float, passes: int) -> None:
         """Has as many threads at work as the job pays for. They stay until `advance` returns."""
         worthwhile = min(pass_seconds / _PASS_SECONDS_PER_THREAD, pass_seconds * passes / _JOB_SECONDS_PER_THREAD)
         session = int(self._shared[SESSION])

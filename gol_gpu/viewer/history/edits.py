@@ -191,6 +191,9 @@ class Restore(Edit):
         """`recycled` is used up."""
         self._setup, self.generation, self._notes = simulation.setup, simulation.generation, simulation.notes
         self._bytes = simulation.board.held_bytes
+        if recycled and recycled._setup != self._setup:  # it is of another kind of board
+            recycled.close()
+            recycled = None
         self._snapshot: Snapshot = simulation.board.snapshot(recycled and recycled._snapshot)
 
     def apply(self, simulation: Simulation) -> None:

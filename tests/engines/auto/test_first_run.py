@@ -3,21 +3,14 @@
 import shutil
 import signal
 import subprocess
-import sys
 
 import pytest
-from helpers import board_of
+from helpers import WITH_A_STALLED_COMPILER, board_of, eventually
 
 from gol_gpu import Life
 from gol_gpu.api.life import simulation_of
 from gol_gpu.engines.auto import board
 from gol_gpu.engines.hashlife import machine_code
-
-# The command, with a compiler that never ends.
-STALLED = (
-    "from gol_gpu.engines.hashlife.machine_code import Loader; import sys; from gol_gpu.__main__ import main;"
-    "Loader._start = lambda self: print('compiling', file=sys.stderr, flush=True); main()"
-)
 
 
 @pytest.fixture(autouse=True)
@@ -41,11 +34,11 @@ def test_a_hopeless_job_goes_on_while_the_compiler_works(monkeypatch):
 
 @pytest.mark.parametrize("name", ["auto", "hashlife"])
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
-def test_a_signal_ends_a_run_while_the_compiler_works(tmp_path, name, number):
+def test_a_signal_ends_a_run_while_the_compiler_works(home, tmp_path, name, number):
     arguments = "run", "gosper-glider-gun", "-g", "2^100", "--engine", name, "--checkpoint", tmp_path / "gun.gol"
-    with subprocess.Popen([sys.executable, "-c", STALLED, *arguments], stderr=subprocess.PIPE, text=True) as run:
+    with subprocess.Popen([*WITH_A_STALLED_COMPILER, *arguments], stderr=subprocess.PIPE, text=True) as run:
         try:
-            assert "compiling\n" in run.stderr
+            eventually((home / "compiling").exists)
             run.send_signal(number)
             assert "Interrupted at generation" in run.communicate(timeout=60)[1]
         finally:

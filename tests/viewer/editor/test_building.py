@@ -98,7 +98,7 @@ def test_a_nudged_stamp_lands_beside_the_pointer():
         assert places(editor) == ROW
 
 
-@pytest.mark.parametrize("engine_name", ["numpy", "gpu", "hashlife"])
+@pytest.mark.parametrize("engine_name", ["numpy", "gpu", "cpu", "hashlife"])
 def test_the_selection_or_the_rest_advances_or_is_cleared_alone(engine_name):
     with opened(engine=engine_name) as editor:
         draw(editor, ROW | moved(ROW, 20, 0))

@@ -50,7 +50,7 @@ def frames_of(path):
         return [np.asarray(frame.convert("RGB")) for frame in ImageSequence.Iterator(image)]
 
 
-@pytest.mark.parametrize("engine_name", ["gpu", "numpy"])
+@pytest.mark.parametrize("engine_name", ["gpu", "cpu", "numpy"])
 def test_a_picture_is_the_board_without_panels_or_stamp_and_replaces_nothing(start, folder, engine_name):
     viewer = start(SMALL, engine=engine_name)
     viewer.press("l", "Space", "F12")

@@ -45,7 +45,7 @@ def test_space_pauses_and_then_steps_and_a_run_can_have_an_end():
         assert (life.generation, editor.playback.running) == (11, False)
 
 
-@pytest.mark.parametrize("name", ["gpu", "hashlife"])
+@pytest.mark.parametrize("name", ["gpu", "cpu", "hashlife"])
 def test_a_step_stops_only_at_its_multiples_and_the_chart_has_each(name):
     with Life.from_pattern("gosper-glider-gun", engine=name) as life:
         editor, seen = editing(life, speed=math.inf), []

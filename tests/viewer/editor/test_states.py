@@ -27,7 +27,7 @@ def paste(editor, text, at=(20, 20)):
     drag(editor, at)
 
 
-@pytest.mark.parametrize("engine_name", ["gpu", "hashlife", "numpy"])
+@pytest.mark.parametrize("engine_name", ["gpu", "cpu", "hashlife", "numpy"])
 def test_the_chosen_state_is_drawn_filled_and_picked(tmp_path, engine_name):
     with opened(Rule.load(write_table(tmp_path)), engine=engine_name) as editor:
         do(editor, "D", "D")

@@ -70,8 +70,9 @@ def test_a_stroke_during_a_run_is_undone_whole():
 
 
 @pytest.mark.parametrize("rule", ["B3/S23", "B3/S23:T0,48"])
-def test_a_stroke_stops_at_the_last_coordinate(rule):
-    with opened(rule) as editor:
+@pytest.mark.parametrize("engine_name", ["gpu", "cpu"])
+def test_a_stroke_stops_at_the_last_coordinate(rule, engine_name):
+    with opened(rule, engine=engine_name) as editor:
         editor.view.look(editor.view.camera.centred_on(Fraction(10**18), Fraction(5)))
         drag(editor, (10**18 - 1, 5), (10**18 + 5, 5))
         assert set(cells_of(editor)) == {(WORLD.right - 2, 5), (WORLD.right - 1, 5)}

@@ -45,7 +45,7 @@ def step(timeline, generations):
 @pytest.mark.parametrize("topology", ["torus", "infinite"])
 @settings(max_examples=6)
 @given(st.lists(st.tuples(st.sampled_from(MOVES), st.integers(0, 999)), min_size=12, max_size=25))
-def test_any_sequence_equals_a_plain_replay(monkeypatch, budget, topology, moves):
+def test_any_sequence_equals_a_plain_replay(with_and_without_a_card, monkeypatch, budget, topology, moves):
     for name, value in [("_SNAPSHOT_TICKS", 4), ("_SNAPSHOT_SECONDS", 0), ("_TICKS_BEFORE_AN_EDIT", 3)]:
         monkeypatch.setattr(timeline_module, name, value)
     options = {"width": 70, "height": 50, "topology": topology}
@@ -103,8 +103,8 @@ def test_undo_takes_back_runs_and_edits_in_turn_and_reset_keeps_the_first_edits(
         assert life.population == 8
 
 
-def test_an_edit_that_fails_half_way_changes_nothing():
-    with Life.from_pattern("glider", memory_limit=200_000) as life, closing(Timeline(simulation_of(life))) as timeline:
+def test_an_edit_that_fails_half_way_changes_nothing(with_and_without_a_card):
+    with Life.from_pattern("glider", memory_limit=100_000) as life, closing(Timeline(simulation_of(life))) as timeline:
         before = life.to_pattern()
         far_apart = CellSet.from_points(np.arange(400).reshape(-1, 2) * 1000)
         with pytest.raises(OutOfMemoryError):

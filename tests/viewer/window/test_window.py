@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import signal
 import subprocess
 import sys
@@ -10,7 +11,7 @@ import time
 import numpy as np
 import psutil
 import pytest
-from helpers import COMMAND, require_program
+from helpers import COMMAND, WITH_A_STALLED_COMPILER, eventually, require_program
 from PIL import ImageGrab
 
 from gol_gpu import Pattern
@@ -21,14 +22,6 @@ VIEW = 0, 66, 980, 552  # the board's part of the window; its middle is (490, 30
 EMPTY = "--size", "200x100", "--soup", "0", "--paused", "--scale", "4"
 START, STEP, RESET, CLEAR, SELECT, STAMP = (f"mousemove {x} 43 click 1" for x in (48, 120, 186, 268, 858, 993))
 RULE_FIELD = "mousemove 1200 308 click 1"
-
-
-def eventually(check, seconds=60):
-    deadline = time.monotonic() + seconds
-    while not (result := check()):
-        assert time.monotonic() < deadline, "the window never got there"
-        time.sleep(0.05)
-    return result
 
 
 class Desktop:
@@ -127,7 +120,18 @@ def test_plain_gol_gpu_runs_a_soup_and_sleeps_when_paused(desktop):
     assert desktop.process.wait(30) == 130
 
 
-@pytest.mark.parametrize("engine_name", ["gpu", "numpy"])
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_the_first_launch_runs_and_ends_without_waiting_for_the_compiler(desktop, home, number):
+    shutil.rmtree(home / "cache")
+    desktop.open("--speed", "inf", "--size", "1024", "--topology", "infinite", command=WITH_A_STALLED_COMPILER)
+    eventually((home / "compiling").exists)
+    generation = desktop.state[0]
+    eventually(lambda: desktop.state[0] > generation + 20)
+    desktop.process.send_signal(number)
+    assert desktop.process.wait(30) == 130
+
+
+@pytest.mark.parametrize("engine_name", ["gpu", "cpu", "numpy"])
 def test_drawing_panning_zooming_and_stamping(desktop, engine_name):
     desktop.open(*EMPTY, "--engine", engine_name)
     desktop.do("mousemove 491 310 click 1")
@@ -206,6 +210,7 @@ def test_unsaved_work_is_offered_after_a_kill(desktop, home):
 
 # Sends itself signals from inside a call, once the board has had its first generation.
 SIGNALLING = """
+import shutil
 import signal
 from gol_gpu.__main__ import main
 from gol_gpu.simulation.simulation import Simulation
