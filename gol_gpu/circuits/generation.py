@@ -18,8 +18,8 @@ from gol_gpu.model.batch_rules import COUNTS
 from gol_gpu.model.layers import PLAIN, Layering
 from gol_gpu.model.rules.automaton import Automaton, History
 from gol_gpu.model.rules.rule import Rule, transition_of
-from gol_gpu.model.rules.table import BLOCK_BITS, BLOCKS, MOORE, Table
-from gol_gpu.model.rules.transition import Transition
+from gol_gpu.model.rules.table import BLOCK_BITS, BLOCKS, MOORE
+from gol_gpu.model.rules.transition import Transition, table_of
 
 ODD = "odd"  # true where a background that alternates is alive
 ROWS = range(2)
@@ -52,7 +52,7 @@ def has_gates(transition: Transition) -> bool:
     """Whether `generation_graph` takes it: any rule of range 1, but for a large table."""
     if isinstance(transition, Automaton):
         return bool(transition.history or of_diagram(transition.diagram))
-    return isinstance(transition, Table)
+    return transition.radius == 1
 
 
 @lru_cache(maxsize=128)
@@ -98,9 +98,9 @@ class _Row:
             return self._next_states([*map(self._own, cells)], lives, stepping.states)
         return self._next_with_layers(stepping.layering, cells[0], lives, [*map(self._own, layers)])
 
-    def _lives(self, table: Transition, alive: Signal) -> Signal:
+    def _lives(self, transition: Transition, alive: Signal) -> Signal:
         """Whether the rule keeps the cell alive or would bring it to life."""
-        assert isinstance(table, Table)
+        table = table_of(transition)
         if counts := table.counts_in(MOORE):
             circuit, inputs = counts_circuit(counts, self._arity), [self._own(alive), *self._row_sums(alive)]
         else:

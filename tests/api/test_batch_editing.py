@@ -10,7 +10,16 @@ from families import FAMILIES
 from gol_gpu import Batch, GolWarning, InputError, Life, Rule
 from gol_gpu.engines.gpu.batch import program, texture
 
-TABLES = ["B2-a/S12", "B3/S23", "W110", "B2/S34H", "B01e/S2-k", "B0/S2a8", FAMILIES["MAP"](np.random.default_rng(1))]
+TABLES = [
+    "B2-a/S12",
+    "B3/S23",
+    "W110",
+    "B2/S34H",
+    "B01e/S2-k",
+    "B0/S2a8",
+    "R1,C2,S2-4,B3,NW121202121",
+    FAMILIES["MAP"](np.random.default_rng(1)),
+]
 
 
 def soups(count, width, height, states=2):
@@ -36,7 +45,14 @@ def test_a_table_for_each_board(width, height, topology, engine):
 
 @pytest.mark.parametrize(
     ("rule", "size"),
-    [("Star Wars", (1, 1)), ("LifeHistory", (31, 6)), ("WireWorld", (37, 9)), ("JvN29", (8, 3)), ("tlife", (40, 10))],
+    [
+        ("Star Wars", (1, 1)),
+        ("LifeHistory", (31, 6)),
+        ("WireWorld", (37, 9)),
+        ("JvN29", (8, 3)),
+        ("tlife", (40, 10)),
+        ("R1,C2,S1-3,B0,2,NM", (9, 9)),
+    ],
 )
 def test_one_rule_of_any_kind(rule, size, engine, monkeypatch):
     monkeypatch.setattr(program, "_CELLS_WORTH_A_SEARCH", 0)

@@ -6,6 +6,7 @@ from itertools import product
 import cpu_setups
 import numpy as np
 import pytest
+from families import FAMILIES, random_rule
 from helpers import GLIDER, assert_same, board_of, gol_here, moved, points, set_step
 
 from gol_gpu import Batch, InputError, Life, identify
@@ -123,6 +124,33 @@ def test_it_runs_a_grid_with_edges_or_refuses_it_by_name(name, grid):
             board.step(13)
             board[5:30, 3:9] = 1
             board.step(1)
+        assert_same(life, reference)
+
+
+RANGE_ONE_AS_A_LONG_RANGE = (
+    "R1,C0,M0,S2..3,B3..3,NM",
+    "R1,C3,M1,S1..3,B2..2,NN",
+    "R1,C2,S5-9,11,B5-7,9,NW123401323",
+    "R1,C2,S1-3,B0,2,NM",
+    "R1,C2,S2-8,B0-1,NM",
+)
+
+
+@pytest.mark.parametrize("engine_name", [name for name in ENGINES if name != "numpy"])
+@pytest.mark.parametrize("rule", [*FAMILIES, *RANGE_ONE_AS_A_LONG_RANGE])
+def test_it_runs_each_family_of_rules_or_refuses_it_by_name(engine_name, rule):
+    options = {"rule": random_rule(rule, 1) if rule in FAMILIES else rule, "topology": "infinite"}
+    if rule == "Larger than Life" and not ENGINES[engine_name].runs_long_ranges:
+        with pytest.raises(InputError, match=f"{engine_name} engine runs only rules of range 1"):
+            Life(engine=engine_name, **options)
+        return
+    with (
+        Life(width=40, height=30, engine=engine_name, **options) as life,
+        Life(width=40, height=30, engine="numpy", **options) as reference,
+    ):
+        for board in (life, reference):
+            board.randomize(0.4, seed=1)
+            board.step(7)
         assert_same(life, reference)
 
 

@@ -22,7 +22,8 @@ from gol_gpu.model.rules.automaton import Automaton
 from gol_gpu.model.rules.diagram import Diagram
 from gol_gpu.model.rules.lookups import flattened
 from gol_gpu.model.rules.rule import Rule, planes_of, transition_of
-from gol_gpu.model.rules.table import MOORE, Table
+from gol_gpu.model.rules.table import MOORE
+from gol_gpu.model.rules.transition import table_of
 
 _MOST_GATES = 256  # beyond this, walking the diagram for the cells that change is the faster
 
@@ -39,10 +40,10 @@ class LeafRule(NamedTuple):
 
 
 def leaf_rule(rule: Rule) -> LeafRule:
-    table, planes = transition_of(rule), planes_of(rule)
-    if isinstance(table, Automaton):
-        return _diagram_rule(table.diagram, planes)
-    assert isinstance(table, Table)
+    transition, planes = transition_of(rule), planes_of(rule)
+    if isinstance(transition, Automaton):
+        return _diagram_rule(transition.diagram, planes)
+    table = table_of(transition)
     if planes == 1 and not table.alternates and (counts := table.as_stored(0).counts_in(MOORE)):
         births, survivals = (sum(1 << count for count in some) for some in counts)
         return LeafRule(births | survivals << 9, planes, np.zeros(0, np.int32), 0, FIRST_PLANE)
