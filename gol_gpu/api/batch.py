@@ -1,6 +1,5 @@
 """The public `Batch`."""
 
-import warnings
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -35,7 +34,7 @@ from gol_gpu.simulation.batch_plan import (
 )
 from gol_gpu.simulation.batch_store import Store
 from gol_gpu.simulation.options import Options, rule_from
-from gol_gpu.support.errors import GolError, GolWarning, InputError
+from gol_gpu.support.errors import GolError, InputError
 from gol_gpu.support.interrupts import uninterrupted
 from gol_gpu.support.memory import require_host_memory
 from gol_gpu.support.progress import notebook_progress
@@ -81,7 +80,7 @@ class Batch:
         device: int | None = None,
         threads: int | None = None,
         memory_limit: int | None = None,
-        true_cells: bool | None = None,
+        true_cells: bool = True,
         packed: bool = False,
         width: int | None = None,
     ) -> Self:
@@ -97,7 +96,7 @@ class Batch:
             threads: As for `Life`.
             memory_limit: As for `Life`. Under a limit, fewer boards run at once.
             true_cells: Under a rule with B0, whether to take and give the cells as they are, as plain numpy would
-                step them. By default they are XOR the background, as in Golly, with a warning among several rules.
+                step them. Otherwise they are XOR the background, as in Golly.
             packed: Whether `boards` has eight cells a byte, as from `np.packbits(boards, axis=-1)`.
             width: Of packed boards, if they do not fill their last bytes.
 
@@ -125,14 +124,14 @@ class Batch:
         options = Options(
             topology=topology, engine=engine, kernel=kernel, device=device, threads=threads, memory_limit=memory_limit
         )
-        plan = plan_of(count_of(stack), rule, options, (width, height), true_cells=bool(true_cells))
+        plan = plan_of(count_of(stack), rule, options, (width, height), true_cells=true_cells)
         if (plan.shape.width, plan.shape.height) != (width, height):
             grid = plan.setup.topology.size_text
             raise InputError(f"The rule names a grid of {grid}, but the boards are {width}x{height}.")
         if packed:
             require_two_states(plan.setup.rule.states)
         origin = rows[:, None] if packed else packed_boards(stack, plan.shape, plan.setup.rule.states)
-        return cls._of(plan, origin, true_cells)
+        return cls._of(plan, origin)
 
     @classmethod
     def from_seeds(
@@ -149,7 +148,7 @@ class Batch:
         device: int | None = None,
         threads: int | None = None,
         memory_limit: int | None = None,
-        true_cells: bool | None = None,
+        true_cells: bool = True,
     ) -> Self:
         """Makes a batch of soups: for each seed, the one that `Life.randomize` gives.
 
@@ -188,15 +187,12 @@ class Batch:
             threads=threads,
             memory_limit=memory_limit,
         )
-        plan = plan_of(len(soups.seeds), rule, options, true_cells=bool(true_cells))
-        return cls._of(plan, soups, true_cells)
+        plan = plan_of(len(soups.seeds), rule, options, true_cells=true_cells)
+        return cls._of(plan, soups)
 
     @classmethod
-    def _of(cls, plan: Plan, origin: Origin, true_cells: bool | None) -> Self:
+    def _of(cls, plan: Plan, origin: Origin) -> Self:
         batch = object.__new__(cls)
-        if true_cells is None and (note := plan.rules.background_note()):
-            message = f"{note}. Give true_cells=True to have them as they are, or False to keep Golly's way."
-            warnings.warn(message, GolWarning, stacklevel=4)
         batch._hold(Store(plan, origin))
         return batch
 

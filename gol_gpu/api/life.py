@@ -30,12 +30,12 @@ from gol_gpu.api.regions import (
 from gol_gpu.api.threads import lock_for, one_call_at_a_time
 from gol_gpu.engines.board import Ink
 from gol_gpu.formats.common.losses import warn_of_lost_layers
+from gol_gpu.model.background import has_b0
 from gol_gpu.model.cellset import CellSet
 from gol_gpu.model.layers import FOOD
 from gol_gpu.model.pattern import PatternData
 from gol_gpu.model.rect import Rect
-from gol_gpu.model.rules.automaton import Automaton
-from gol_gpu.model.rules.rule import Rule, grid_of, on_grid, transition_of, without_grid
+from gol_gpu.model.rules.rule import Rule, grid_of, on_grid, without_grid
 from gol_gpu.model.setup import Setup
 from gol_gpu.simulation.arguments import (
     as_asked,
@@ -96,6 +96,8 @@ class Life:
         expire: The age, from 1 to 16,383, at which a cell dies: it is dead in the next generation.
         inactive_after: The age, from 1 to 16,383, from which a cell is drawn dimmed. With this or `expire` the board
             keeps `ages`, for which it must be bounded and have two states.
+        true_cells: Under a rule with B0 on a bounded grid, whether the cells are those of a plain simulation, or XOR
+            the background as in Golly. The default is True, but a board from a pattern keeps the pattern's way.
 
     Raises:
         InputError: An option is invalid, or does not go with the others.
@@ -129,6 +131,7 @@ class Life:
         food_rule: Rule | str | None = None,
         expire: int | None = None,
         inactive_after: int | None = None,
+        true_cells: bool | None = None,
     ) -> None:
         options = Options(
             width=width,
@@ -144,10 +147,11 @@ class Life:
             food_rule=food_rule,
             expire=expire,
             inactive_after=inactive_after,
+            true_cells=true_cells,
         )
         setup = options.resolve()
         first_food = Food.of(unwrapped(food), food_seed)
-        empty = Source(PatternData(CellSet.empty()))
+        empty = Source(PatternData(CellSet.empty(), true_cells=True))
         self._hold(empty.open_board(setup, food=first_food))
 
     def _hold(self, simulation: Simulation) -> None:
@@ -186,7 +190,7 @@ class Life:
             live = CellSet.empty()  # the packed rows go straight to the board, below
         else:
             live = centred(CellSet.from_rows(planes), Rect(0, 0, width, height), topology)
-        source = Source(PatternData(live, on_grid(setup.rule, topology)))
+        source = Source(PatternData(live, on_grid(setup.rule, topology), true_cells=setup.true_cells))
         life = cls._holding(setup, source, options)
         if fills_board:
             with ExitStack() as on_failure:
@@ -267,10 +271,13 @@ class Life:
 
     @property
     def background(self) -> int:
-        """1 while a rule with B0 has the background alive, and else 0. `to_array() ^ background` is the true cells."""
-        transition = transition_of(self.rule)
-        is_alive = transition.births_from_nothing and not isinstance(transition, Automaton)
-        return int(is_alive and (not transition.alternates or self.generation % 2))
+        """1 while the cells are XOR a live background, and else 0. `to_array() ^ background` is the true cells."""
+        return int(self._simulation.setup.is_inverted_at(self.generation))
+
+    @property
+    def true_cells(self) -> bool:
+        """False if the rule has B0 and the cells are XOR the background, as in Golly."""
+        return self._simulation.setup.differs_from_golly or not has_b0(self.rule)
 
     @property
     def topology(self) -> str:
@@ -742,7 +749,7 @@ class Life:
         twin._hold(self._simulation.copy())
         return twin
 
-    def save(self, path: str | os.PathLike[str]) -> None:
+    def save(self, path: str | os.PathLike[str], *, lossy: bool = False) -> None:
         """Writes the board to a pattern file, as `Pattern.save` does. A failed save leaves the old file as it was.
 
         Args:
@@ -762,7 +769,7 @@ class Life:
             >>> Life.load("glider.gol").generation
             8
         """
-        save_board(self._simulation, path_of(path))
+        save_board(self._simulation, path_of(path), lossy=lossy)
 
     def render(
         self,

@@ -28,10 +28,12 @@ class LifeOptions(TypedDict, total=False):
     food_rule: Rule | str | None
     expire: int | None
     inactive_after: int | None
+    true_cells: bool | None
 
 
 class LoadingOptions(LifeOptions, total=False):
     marks: bool
+    partial: bool
 
 
 class AnimationOptions(TypedDict, total=False):

@@ -14,8 +14,10 @@ from gol_gpu.api.threads import lock_for
 from gol_gpu.engines.table import AUTO, open_engine
 from gol_gpu.engines.turns import GPU_TURN
 from gol_gpu.formats import rle
-from gol_gpu.formats.common.file_rule import keeping_marks
+from gol_gpu.formats.common.file_rule import without_marks
 from gol_gpu.formats.common.losses import warn_of_lost_layers
+from gol_gpu.formats.common.reading import reading
+from gol_gpu.model.background import differs_from_golly
 from gol_gpu.model.cellset import BLOCK, CellSet
 from gol_gpu.model.packed import to_packbits
 from gol_gpu.model.pattern import PatternData
@@ -44,7 +46,7 @@ from gol_gpu.support.errors import InputError, roughly
 from gol_gpu.support.memory import require_host_memory
 from gol_gpu.support.text import Text
 
-_LISTED_PICKLE_VERSION, _PICKLE_VERSION = 2, 3  # the later one may hold a tree
+_PICKLE_VERSION = 4  # 3 added trees, and 4 `true_cells`
 _NOTES = "rule", "generation", "name", "author", "comments"
 _Other = TypeVar("_Other")
 
@@ -76,7 +78,7 @@ class Pattern:
         self._data = _data
 
     @classmethod
-    def load(cls, source: str | os.PathLike[str], *, marks: bool = False) -> "Pattern":
+    def load(cls, source: str | os.PathLike[str], *, marks: bool = True, partial: bool = False) -> "Pattern":
         """Reads a pattern from a file, the library or an apgcode.
 
         Args:
@@ -96,13 +98,13 @@ class Pattern:
             >>> Pattern.load("gosper-glider-gun").population
             36
         """
-        with keeping_marks(marks):
+        with reading(marks=marks, partial=partial):
             data = load_data(source)
         warn_of_lost_layers(data.layering, "A Pattern")
-        return cls(data.without_layers())
+        return cls((data if marks else without_marks(data)).without_layers())
 
     @classmethod
-    def parse(cls, text: str, *, marks: bool = False) -> "Pattern":
+    def parse(cls, text: str, *, marks: bool = True, partial: bool = False) -> "Pattern":
         """Reads a pattern from text.
 
         Args:
@@ -119,9 +121,9 @@ class Pattern:
         if not isinstance(text, str):
             raise InputError(f"Pattern.parse takes text, not {type(text).__name__}.")
         encoded = text.encode(errors="replace")
-        with keeping_marks(marks):
+        with reading(marks=marks, partial=partial):
             data = formats.parse(Text.decode(encoded, "The text"))
-        return cls(data)
+        return cls(data if marks else without_marks(data))
 
     @classmethod
     def from_array(
@@ -148,7 +150,7 @@ class Pattern:
         if width is not None and not packed:
             raise InputError("Only a packed array needs a width.")
         planes, _ = planes_from(grid_of_numbers(cells), parsed.states, packed=packed, width=width)
-        return cls(_on_its_grid(CellSet.from_rows(planes), parsed))
+        return cls(_on_its_grid(CellSet.from_rows(planes), parsed, true_cells=True))
 
     @classmethod
     def from_cells(cls, xy: ArrayLike, rule: Rule | str | None = None, *, states: ArrayLike = 1) -> "Pattern":
@@ -168,7 +170,7 @@ class Pattern:
         """
         parsed, points = LIFE if rule is None else Rule.parse(rule), points_of(xy)
         each = broadcast(checked_states(numbers_of(states, "An array of states"), parsed.states), (len(points),))
-        return cls(_on_its_grid(CellSet.from_points(points, each), parsed))
+        return cls(_on_its_grid(CellSet.from_points(points, each), parsed, true_cells=True))
 
     @classmethod
     def from_soup(cls, id: str, symmetry: str = "C1") -> "Pattern":
@@ -196,7 +198,7 @@ class Pattern:
         """
         return b"".join(rle.write(self._data)).decode()
 
-    def save(self, path: str | os.PathLike[str]) -> None:
+    def save(self, path: str | os.PathLike[str], *, lossy: bool = False) -> None:
         """Writes the pattern to a file. A failed save leaves the old file as it was.
 
         Args:
@@ -217,7 +219,7 @@ class Pattern:
             >>> Pattern.load("glider.rle") == glider
             True
         """
-        formats.save(self._data, path_of(path))
+        formats.save(self._data, path_of(path), lossy=lossy)
 
     @property
     def name(self) -> str:
@@ -400,13 +402,17 @@ class Pattern:
             raise InputError("Combine a pattern with another pattern, such as Pattern.from_array(cells).")
         if not isinstance(other, Pattern):
             return NotImplemented  # type: ignore[no-any-return]
-        rules = {self.rule, other.rule}
-        rule = max(rules, key=lambda rule: grid_of(rule).kind != "infinite")
-        if not rules <= {rule, without_grid(rule)}:
+        gridded = other if grid_of(self.rule).kind == "infinite" != grid_of(other.rule).kind else self
+        rule = gridded.rule
+        if not {self.rule, other.rule} <= {rule, without_grid(rule)}:
             raise InputError(f"Patterns under {self.rule} and {other.rule} cannot be combined.")
+        if self.rule == other.rule and differs_from_golly(self._data) != differs_from_golly(other._data):
+            raise InputError("One pattern holds true cells and the other Golly's, so they cannot be combined.")
         own, others = self._data.cells, other._data.cells
         cells = combine(as_tree_cells(own) if isinstance(others, TreeCells) else own, others)
-        return Pattern(replace(_on_its_grid(cells, rule), generation=self.generation))
+        return Pattern(
+            replace(_on_its_grid(cells, rule, true_cells=gridded._data.true_cells), generation=self.generation)
+        )
 
     def rotated(self, quarter_turns: int = 1) -> "Pattern":
         """Makes a copy that is turned clockwise.
@@ -456,18 +462,19 @@ class Pattern:
         """The same cells in the same places, under the same rule."""
         if not isinstance(other, Pattern):
             return False
-        return (self._data.cells, self.rule) == (other._data.cells, other.rule)
+        is_held_alike = differs_from_golly(self._data) == differs_from_golly(other._data)
+        return is_held_alike and (self._data.cells, self.rule) == (other._data.cells, other.rule)
 
     def __hash__(self) -> int:
         return hash((self._data.cells, self.rule))
 
     def __getstate__(self) -> dict[str, object]:
         data = self._data
-        notes = {name: getattr(data, name) for name in _NOTES}
+        notes = {name: getattr(data, name) for name in (*_NOTES, "true_cells")}
         if isinstance(data.cells, TreeCells):
             return {"version": _PICKLE_VERSION, "tree": packed_tree(data.cells), **notes}
         return {
-            "version": _LISTED_PICKLE_VERSION,
+            "version": _PICKLE_VERSION,
             "keys": data.cells.keys.astype("<i8").tobytes(),
             "planes": [plane.astype("<u4").tobytes() for plane in data.cells.blocks],
             **notes,
@@ -481,7 +488,7 @@ class Pattern:
             return
         if state["version"] > _PICKLE_VERSION:
             raise InputError("This pattern was pickled by a newer gol-gpu: upgrade to load it.")
-        notes = {name: state[name] for name in _NOTES}
+        notes = {name: state[name] for name in _NOTES} | {"true_cells": state.get("true_cells", False)}
         if "tree" in state:
             self._data = PatternData(unpacked_tree(state["tree"]), **notes)
             return
@@ -500,12 +507,12 @@ class Pattern:
         return f"<Pattern {name}{self.width}x{self.height}, population {self.population}, {self.rule}>"
 
 
-def _on_its_grid(cells: CellSet, rule: Rule) -> PatternData:
+def _on_its_grid(cells: CellSet, rule: Rule, *, true_cells: bool = False) -> PatternData:
     grid, bounds = grid_of(rule), cells.bounds
     if bounds and not grid.rect.covers(bounds):
         reach = f"{bounds.right}x{bounds.bottom}" if min(bounds[:2]) >= 0 else f"({bounds.x}, {bounds.y})"
         raise InputError(f"The cells reach {reach} and do not fit on the rule's {grid}.")
-    return PatternData(cells, rule)
+    return PatternData(cells, rule, true_cells=true_cells)
 
 
 def packed_array(cells: CellSet, area: Rect) -> NDArray[np.uint8]:

@@ -34,14 +34,21 @@ def _options_in(state: State) -> Options:
 
 
 def life_state(simulation: Simulation) -> State:
+    setup = simulation.setup
     cells = b"".join(checkpoint.write(simulation.pattern_data_with_layers()))
-    return _state_of(simulation.setup) | {"checkpoint": cells, "soup_size": tuple(simulation.setup.soup_area[2:])}
+    return _state_of(setup) | {
+        "checkpoint": cells,
+        "soup_size": tuple(setup.soup_area[2:]),
+        "true_cells": setup.true_cells,
+    }
 
 
 def life_simulation(state: State) -> Simulation:
     options = _options_in(state)
     source = Source(checkpoint.read(io.BytesIO(state["checkpoint"]), "The pickled board"))
-    return source.open_board(source.setup_under(options)._replace(soup_area=soup_area_of(*state["soup_size"])))
+    setup = source.setup_under(options)
+    true_cells = state.get("true_cells", False)  # version 1 held cells as Golly does
+    return source.open_board(setup._replace(soup_area=soup_area_of(*state["soup_size"]), true_cells=true_cells))
 
 
 def batch_state(store: Store) -> State:

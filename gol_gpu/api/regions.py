@@ -8,8 +8,10 @@ from numpy.typing import ArrayLike, NDArray
 from gol_gpu.api.life_options import PatternOrArray
 from gol_gpu.api.pattern import Pattern, packed_array, unwrapped
 from gol_gpu.engines.board import Board, Ink
+from gol_gpu.formats.common.file_rule import without_marks
 from gol_gpu.model.cellset import CellSet
-from gol_gpu.model.rect import Rect, enclosing
+from gol_gpu.model.marks import base_of
+from gol_gpu.model.rect import WORLD, Rect, enclosing
 from gol_gpu.model.soup import Soup
 from gol_gpu.model.tree.cells import moved_anywhere, placed_anywhere
 from gol_gpu.simulation.arguments import broadcast, cell_array, checked_states, coordinate, numbers_of, whole_number
@@ -30,12 +32,15 @@ def placed_cells(simulation: Simulation, pattern: PatternOrArray, x: int, y: int
     x, y = coordinate("x", x, reach), coordinate("y", y, reach)
     if isinstance(pattern, Pattern | str | os.PathLike):
         with reading_for(simulation):
-            cells = placed_anywhere(load_data(unwrapped(pattern)).cells, x, y)
+            data = load_data(unwrapped(pattern))
+        cells = placed_anywhere((data if base_of(simulation.rule) else without_marks(data)).cells, x, y)
     else:
         array = cell_array(pattern, simulation.rule.states)
         cells = moved_anywhere(CellSet.from_array(array), x, y)
     if cells.bounds:
         require_fit(cells.bounds, simulation.topology)
+        if not (simulation.topology.wraps or cells.within(simulation.topology.rect).population):
+            raise OutOfRangeError(f"The stamp at ({x}, {y}) lies wholly off the {simulation.topology}.")
         if not reach.covers(cells.bounds):
             raise InputError(
                 "The stamp would reach beyond 10^18, the largest coordinate. The hashlife engine has none."
@@ -73,7 +78,8 @@ def _span(simulation: Simulation, axis: int, part: object) -> tuple[object, int]
 def write_area(simulation: Simulation, area: Rect, shape: tuple[int, ...], value: ArrayLike) -> None:
     """Replaces every cell of it. If there is no room for the live ones, nothing has changed."""
     cells = checked_states(numbers_of(value), simulation.rule.states)
-    if cells.size == 1 and cells.ndim <= len(shape) and area.area > 1 and cells.item() <= 1:
+    is_uniform = cells.size == 1 and cells.ndim <= len(shape) and area.area > 1
+    if is_uniform and (cells.item() == 0 or (cells.item() == 1 and WORLD.covers(area))):
         simulation.overwrite(area, Soup.of(cells.item(), 0))  # with no array, however large the area is
         return
     require_array_room(area, 3)

@@ -35,7 +35,6 @@ class Stepping(NamedTuple):
 
     @classmethod
     def of(cls, rule: Rule, layering: Layering = PLAIN) -> "Stepping":
-        """For cells that are held XOR the background."""
         transition = transition_of(rule)
         return cls(transition.as_stored(0), rule.states, transition.alternates, layering)
 

@@ -1,9 +1,8 @@
 """The board that a command starts from."""
 
 import re
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -13,10 +12,10 @@ from gol_gpu.cluster.launch import current_team
 from gol_gpu.engines.room import require_room_on
 from gol_gpu.export.frame_spec import area_of
 from gol_gpu.formats.common.cost import judged_by
-from gol_gpu.formats.common.file_rule import noting_dropped_marks
 from gol_gpu.model.cellset import CellSet
 from gol_gpu.model.pattern import PatternData
 from gol_gpu.model.rect import Rect
+from gol_gpu.model.rules.rule import on_grid
 from gol_gpu.model.setup import Setup
 from gol_gpu.simulation.arguments import density_of, seed_of
 from gol_gpu.simulation.food import Food
@@ -58,7 +57,7 @@ class Start:
             density, seed = None if density is None else density_of(density), seed_of(seed)
         elif seed is not None:
             raise InputError("--seed has no effect without --soup DENSITY or --food-density DENSITY.")
-        pattern = PatternData(CellSet.empty()) if name is None else name
+        pattern = PatternData(CellSet.empty(), true_cells=True) if name is None else name
         source = Source(pattern, options, None if region is None else parse_area(region))
         setup = source.setup_under(options)
         source.offset_on(setup.topology)  # refuses a pattern that does not fit, before a window opens
@@ -76,6 +75,13 @@ class Start:
         if expire and inactive_after and inactive_after >= expire:
             say(f"warning: Cells expire at age {expire}, so none becomes inactive at {inactive_after}.")
 
+    def header(self, generations: int) -> PatternData:
+        """The board after so many generations, as far as that is known beforehand."""
+        pattern, setup = self.source.pattern, self.setup
+        generation = pattern.generation + generations
+        rule = on_grid(setup.rule, setup.topology)
+        return replace(pattern, rule=rule, generation=generation, layering=setup.layering, true_cells=setup.true_cells)
+
     def open(self) -> Simulation:
         soup = None if self.density is None or self.seed is None else (self.density, self.seed)
         try:
@@ -85,15 +91,6 @@ class Start:
                 raise
             advice = "`view` or `run` with --region X,Y,W,H opens a part of it, and `render` with no -g draws it all."
             raise OutOfMemoryError(f"{error} {advice}") from None
-
-
-@contextmanager
-def reading_to_save(source: str | None, *targets: str | None) -> Iterator[None]:
-    """Says so if the pattern's marks will be missing from the files that are written."""
-    with noting_dropped_marks() as rules:
-        yield
-    if rules and any(targets):
-        say(f"warning: {source} is in {rules[0]}, and is saved without its marks; --marks keeps them.")
 
 
 def setting_of(setup: Setup, seed: int | None) -> str:

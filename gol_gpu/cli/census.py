@@ -9,7 +9,7 @@ from gol_gpu.analysis.objects.identity import DEFAULT_LIMIT
 from gol_gpu.analysis.stability.search import Stability
 from gol_gpu.cli import board
 from gol_gpu.cli.checkpointing import Checkpointing
-from gol_gpu.cli.flags import LAYER_FLAGS, BoardFlags, JsonFlag, PatternArgument, taking_board_flags
+from gol_gpu.cli.flags import LAYER_FLAGS, BoardFlags, JsonFlag, Overwrite, PatternArgument, taking_board_flags
 from gol_gpu.cli.output import (
     check_csv_output,
     print_json,
@@ -19,8 +19,10 @@ from gol_gpu.cli.output import (
     sum_up,
     write_csv_output,
 )
+from gol_gpu.cli.overwriting import spare_inputs
 from gol_gpu.cli.recording import Recording
 from gol_gpu.cli.running import run_through
+from gol_gpu.model.marks import base_of, live_pattern
 from gol_gpu.simulation.simulation import Simulation
 from gol_gpu.support.errors import InputError
 from gol_gpu.support.interrupts import DeferredInterrupt
@@ -48,6 +50,7 @@ def census(
         typer.Option("-o", "--output", metavar="FILE.csv", help="Save a row for each apgcode; - prints them."),
     ] = None,
     as_json: JsonFlag = False,
+    overwrite: Overwrite = False,
 ) -> None:
     """Split a settled board into objects, and count them by apgcode and name."""
     from gol_gpu.analysis.objects.census import UNKNOWN, check_setup, take_census
@@ -56,11 +59,16 @@ def census(
     if pattern is None and flags.soup is None:
         raise InputError("There is nothing to count: name a pattern, or give --soup DENSITY and --until-stable.")
     check_csv_output(output, as_json=as_json)
+    if not overwrite:
+        spare_inputs([pattern], [output])
     start = board.Start.of(pattern, flags)
     check_setup(start.setup)
     with closing(start.open()) as simulation:
         stability = _advance(simulation, count, until_stable=until_stable)
-        found, population = take_census(simulation), simulation.survey().population
+        found = take_census(simulation)
+        population = simulation.survey().population
+        if base_of(simulation.rule):
+            population = live_pattern(simulation.pattern_data()).cells.population
     unknown_cells = len(found.cells(UNKNOWN))
     if output is not None:
         columns = found.to_dict()

@@ -1,17 +1,18 @@
 """`run --checkpoint F --every N`."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
 from gol_gpu import formats
 from gol_gpu.cli.output import say, saying_if_interrupted
+from gol_gpu.cli.overwriting import is_same_file
 from gol_gpu.engines.board import CellsLostError
 from gol_gpu.formats.common.atomic import try_folder_of
 from gol_gpu.simulation.arguments import path_of
 from gol_gpu.simulation.simulation import Simulation
-from gol_gpu.simulation.sources import names_checkpoint, save_board
+from gol_gpu.simulation.sources import Source, names_checkpoint, save_board
 from gol_gpu.support.errors import DeviceError, InputError, OutOfMemoryError, printable, quoted
 
 
@@ -57,16 +58,43 @@ class Checkpointing:
             if self._saved_generation is None:
                 advice = "Nothing was written: start the same run again. --checkpoint with --every saves it on the way."
             else:
-                name, left = printable(str(self._path)), end - self._saved_generation
-                word = name if re.fullmatch(r"[\w./:-]+", name) else f'"{name}"'  # cmd.exe knows no single quotes
-                every = f" --every {self._every}" if self._every else ""
                 advice = (
-                    f"{name} still holds generation {self._saved_generation:,}: "
-                    f"go on from there with `gol-gpu run {word} -g {left} --checkpoint {word}{every}`."
+                    f"{printable(str(self._path))} still holds generation {self._saved_generation:,}: "
+                    f"go on from there with `{self._resuming(end - self._saved_generation, {})}`."
                 )
             raise DeviceError(f"{error} {advice}") from None
 
+    def spare_another_run(self, source: str | None, end: int, files: Mapping[str, str | None]) -> None:
+        """Refuses to replace a checkpoint that this run, to the generation `end`, did not start from.
 
-def save_reporting_interrupt(simulation: Simulation, path: Path) -> None:
+        `files` are the run's other outputs, by their flags.
+        """
+        path = self._path
+        if not (path and path.is_file() and path.stat().st_size) or is_same_file(source, str(path)):
+            return
+        name = printable(str(path))
+        try:
+            generation = Source(path).pattern.generation
+        except InputError:
+            raise InputError(f"{name} is there already. Name another --checkpoint, or give --overwrite.") from None
+        raise InputError(
+            f"{name} already holds a run, at generation {generation:,}. Go on from there with "
+            f"`{self._resuming(max(end - generation, 0), files)}`, or give --overwrite to start anew."
+        )
+
+    def _resuming(self, generations: int, files: Mapping[str, str | None]) -> str:
+        """The command that goes on from the checkpoint."""
+        words = ["gol-gpu", "run", str(self._path), "-g", str(generations), "--checkpoint", str(self._path)]
+        words += ["--every", str(self._every)] if self._every else []
+        words += [word for flag, name in files.items() if name for word in (flag, name)]
+        return " ".join(map(_as_typed, words))
+
+
+def _as_typed(word: str) -> str:
+    word = printable(word)
+    return word if re.fullmatch(r"[\w./:-]+", word) else f'"{word}"'  # cmd.exe knows no single quotes
+
+
+def save_reporting_interrupt(simulation: Simulation, path: Path, *, lossy: bool = False) -> None:
     with saying_if_interrupted(f"{path} was not written; a file that had that name is as it was."):
-        save_board(simulation, path)
+        save_board(simulation, path, lossy=lossy)

@@ -1,24 +1,35 @@
 """`gol-gpu convert`: saves a pattern in another format, with no board."""
 
-import sys
 from dataclasses import replace
 from typing import Annotated
 
 import typer
 
 from gol_gpu import formats
-from gol_gpu.cli.board import reading_to_save
-from gol_gpu.cli.flags import Marks, RuleFolders, RuleText, library_names, look_for_rules_in
+from gol_gpu.cli.flags import (
+    Lossy,
+    Marks,
+    Overwrite,
+    Partial,
+    RuleFolders,
+    RuleText,
+    TrueCells,
+    library_names,
+    look_for_rules_in,
+)
 from gol_gpu.cli.output import sum_up
-from gol_gpu.formats import rle
+from gol_gpu.cli.overwriting import spare_pattern
+from gol_gpu.formats.common.file_rule import without_marks
 from gol_gpu.formats.common.losses import warn_of_lost_layers
+from gol_gpu.formats.common.reading import note_unread, noting_unread
+from gol_gpu.model.background import held_as
 from gol_gpu.model.pattern import PatternData
 from gol_gpu.model.rules.rule import grid_of, on_grid
 from gol_gpu.simulation.arguments import path_of
 from gol_gpu.simulation.loading import load_data
 from gol_gpu.simulation.options import Options, placement, require_states
 from gol_gpu.simulation.sources import reading_under
-from gol_gpu.support.errors import counted, printable
+from gol_gpu.support.errors import InputError, counted, printable
 
 
 def convert(
@@ -35,28 +46,41 @@ def convert(
     ],
     rule: RuleText = None,
     rules: RuleFolders = None,
-    marks: Marks = False,
+    marks: Marks = True,
+    partial: Partial = False,
+    true_cells: TrueCells = None,
+    overwrite: Overwrite = False,
+    lossy: Lossy = False,
 ) -> None:
     """Save a pattern in another format. Needs no OpenGL."""
     look_for_rules_in(rules)
     if target != "-":
         formats.check_destination(path_of(target))
-    options = Options(rule=rule, marks=marks)
-    with reading_to_save(source, target), reading_under(options, is_judged=False):
+    options = Options(rule=rule, marks=marks, partial=partial)
+    with noting_unread() as unread, reading_under(options, is_judged=False):
         pattern = load_data(source)
-    if rule is not None:
-        pattern = _under(options, pattern)
+        pattern = pattern if options.keeps_marks else without_marks(pattern)
+        if rule is not None:
+            pattern = _under(options, pattern, lossy=lossy)
+    if true_cells is not None and grid_of(pattern.rule).is_bounded:
+        pattern = held_as(pattern, true_cells=true_cells)
     if target == "-":
-        sys.stdout.buffer.writelines(rle.write(pattern))
-        warn_of_lost_layers(pattern.layering, "RLE")
+        formats.print_rle(pattern, lossy=lossy)
         return
-    formats.save(pattern, path_of(target))
+    if not overwrite:
+        spare_pattern(source, target, pattern, unread)
+    formats.save(pattern, path_of(target), lossy=lossy)
     sum_up(f"{printable(target)}: {counted(pattern.cells.population, 'live cell')} ({pattern.rule})")
 
 
-def _under(options: Options, pattern: PatternData) -> PatternData:
+def _under(options: Options, pattern: PatternData, *, lossy: bool) -> PatternData:
     setup = options.resolve(pattern.rule)
     require_states(pattern.cells, setup.rule)
-    warn_of_lost_layers(pattern.layering, "A pattern under another rule")
+    if pattern.layering.layers:
+        if not lossy:
+            lost = f"A pattern under another rule cannot keep {pattern.layering}."
+            raise InputError(f"{lost} `run -g 0 -o` keeps them, and --lossy leaves them out.")
+        warn_of_lost_layers(pattern.layering, "A pattern under another rule")
+        note_unread(str(pattern.layering))
     cells = pattern.cells.moved(*placement(pattern.cells.bounds, grid_of(pattern.rule), setup.topology))
     return replace(pattern.without_layers(), cells=cells, rule=on_grid(setup.rule, setup.topology))

@@ -64,7 +64,25 @@ RuleFolders = Annotated[
     list[str] | None, typer.Option("--rules", metavar="FOLDER", help="Look for .rule files there too. May be repeated.")
 ]
 Marks = Annotated[
-    bool, typer.Option("--marks", help="Keep the marks of a file in LifeHistory, LifeSuper and the like.")
+    bool,
+    typer.Option(
+        "--marks/--no-marks", help="Keep the marks of a file in LifeHistory and the like, or take its live cells alone."
+    ),
+]
+Partial = Annotated[bool, typer.Option("--partial", help="Open what there is of a file that is cut short.")]
+Lossy = Annotated[bool, typer.Option("--lossy", help="Save in a format that loses states, food or ages.")]
+Overwrite = Annotated[
+    bool,
+    typer.Option("--overwrite", help="Replace even another run's checkpoint, or the input with less than it held."),
+]
+TrueCells = Annotated[
+    bool | None,
+    typer.Option(
+        "--true-cells/--no-true-cells",
+        help="Under B0 on a bounded grid: hold the cells as they are, or XOR the background as Golly does. "
+        "By default a soup or an array has true cells, and a file keeps its own meaning.",
+        show_default=False,
+    ),
 ]
 SoupDensity = Annotated[
     float | None, typer.Option(metavar="DENSITY", help="Fill at random, with a density from 0 to 1.")
@@ -120,7 +138,9 @@ class BoardFlags:
     topology: TopologyName = None
     rule: RuleText = None
     rules: RuleFolders = None
-    marks: Marks = False
+    marks: Marks = True
+    partial: Partial = False
+    true_cells: TrueCells = None
     soup: SoupDensity = None
     seed: Seed = None
     food: FoodPattern = None
@@ -160,7 +180,9 @@ class BoardFlags:
             food_rule=self.food_rule,
             expire=self.expire,
             inactive_after=self.inactive_after,
+            true_cells=self.true_cells,
             marks=self.marks,
+            partial=self.partial,
         )
 
 

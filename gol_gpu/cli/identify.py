@@ -6,7 +6,18 @@ from typing import Annotated
 import typer
 
 from gol_gpu.analysis.objects.identity import DEFAULT_LIMIT
-from gol_gpu.cli.flags import DeviceNumber, Engine, JsonFlag, Marks, RuleFolders, RuleText, Threads, look_for_rules_in
+from gol_gpu.cli.flags import (
+    DeviceNumber,
+    Engine,
+    JsonFlag,
+    Marks,
+    Partial,
+    RuleFolders,
+    RuleText,
+    Threads,
+    TrueCells,
+    look_for_rules_in,
+)
 from gol_gpu.cli.output import print_json, saying_if_interrupted, working
 from gol_gpu.simulation.options import Options
 from gol_gpu.support.quantities import read_generations
@@ -26,7 +37,9 @@ def identify(
     ] = str(DEFAULT_LIMIT),
     rule: RuleText = None,
     rules: RuleFolders = None,
-    marks: Marks = False,
+    marks: Marks = True,
+    partial: Partial = False,
+    true_cells: TrueCells = None,
     engine: Engine = None,
     device: DeviceNumber = None,
     threads: Threads = None,
@@ -36,7 +49,9 @@ def identify(
 
     look_for_rules_in(rules)
     most = read_generations(generations)
-    options = Options(rule=rule, engine=engine, device=device, threads=threads, marks=marks)
+    options = Options(
+        rule=rule, engine=engine, device=device, threads=threads, marks=marks, partial=partial, true_cells=true_cells
+    )
     loaded = cells_alone(pattern, options)  # first, since it may be typed at the terminal
     with working() as show:
         identity = identity_of(loaded, most, options, lambda done: show(f"generation {done:,} of at most {most:,}"))

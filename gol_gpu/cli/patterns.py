@@ -9,7 +9,6 @@ from gol_gpu import library
 from gol_gpu.api.pattern import Pattern
 from gol_gpu.cli.flags import JsonFlag
 from gol_gpu.cli.output import print_json, print_table, say
-from gol_gpu.formats.common.file_rule import keeping_marks
 from gol_gpu.simulation.loading import load_data
 from gol_gpu.support.errors import InputError, printable, quoted
 
@@ -35,20 +34,19 @@ def patterns(
 
 
 def _list(query: str, as_json: bool) -> None:
-    rows = [_row(entry) for entry in library.matching(query, marks=True)]
+    rows = [_row(entry) for entry in library.matching(query)]
     if as_json:
         print_json({"patterns": rows})
     elif rows:
         print_table(_COLUMNS, [[str(row[column]) for column in _COLUMNS] for row in rows], right=(3, 4, 5))
     else:
         say(f"No pattern matches {quoted(query)}.")
-    for problem in library.problems(marks=True):
+    for problem in library.problems():
         say(f"warning: {problem}")
 
 
 def _add(source: str, as_json: bool) -> None:
-    with keeping_marks():
-        data = load_data(source)
+    data = load_data(source)
     entry = library.add(data, data.name if source == "-" else library.stem_of(Path(source)))
     if as_json:
         print_json({"patterns": [_row(entry)]})

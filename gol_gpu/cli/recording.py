@@ -7,7 +7,7 @@ from gol_gpu.simulation.arguments import path_of
 from gol_gpu.simulation.recorder import Recorder, check_rows
 from gol_gpu.simulation.simulation import Simulation
 from gol_gpu.simulation.statistics import append_rows, check_table, rows_in
-from gol_gpu.support.errors import InputError, counted
+from gol_gpu.support.errors import InputError, counted, printable
 
 
 class Recording:
@@ -19,6 +19,7 @@ class Recording:
         self._recorder: Recorder | None = None
         self._rows_written = 0
         self.resumes = False  # the run goes on from a checkpoint, and so does a table that is there
+        self.may_replace = False  # a table that does not lead up to the checkpoint
         self.paths = [path for path in (self._table, self._plot) if path]
         if self._table:
             check_table(self._table)
@@ -32,14 +33,15 @@ class Recording:
     def begin(self, simulation: Simulation) -> Recorder | None:
         if self.paths:
             self._recorder = Recorder(simulation, self._generations, self._every)
-            if self.resumes and self._table and self._table.is_file():
+            if self.resumes and self._table and self._table.is_file() and self._table.stat().st_size:
                 earlier = rows_in(self._table)
                 if earlier is not None and (count := self._recorder.follow(earlier)):
                     say(f"{self._table} keeps its first {counted(count, 'row')}, and goes on from there.")
                     if (last := int(earlier[count - 1, 0])) < simulation.generation:
                         say(f"warning: It has no rows after generation {last:,} and before {simulation.generation:,}.")
-                else:
-                    say(f"warning: {self._table} does not lead up to this checkpoint, so it will be replaced.")
+                elif not self.may_replace:
+                    problem = f"{printable(str(self._table))} does not lead up to this checkpoint, and would be lost."
+                    raise InputError(f"{problem} Name another --stats, or give --overwrite.")
         return self._recorder
 
     def save_so_far(self) -> None:

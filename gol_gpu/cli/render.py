@@ -8,8 +8,9 @@ from typing import Annotated
 import typer
 
 from gol_gpu.cli import board
-from gol_gpu.cli.flags import BoardFlags, PatternArgument, taking_board_flags
+from gol_gpu.cli.flags import BoardFlags, Overwrite, PatternArgument, taking_board_flags
 from gol_gpu.cli.output import RunProgress, say, sum_up
+from gol_gpu.cli.overwriting import spare_inputs
 from gol_gpu.export.frame_spec import FrameSpec
 from gol_gpu.formats.checkpoint import Reader
 from gol_gpu.render.camera import Camera
@@ -59,6 +60,7 @@ def render(
             help="Zoomed out: density, or solid to light every pixel with a cell. auto goes by what is in view.",
         ),
     ] = "auto",
+    overwrite: Overwrite = False,
 ) -> None:
     """Make a picture or an animation without a window. Ctrl+C leaves no file."""
     from gol_gpu.export.animation import Animation, check_animation
@@ -80,6 +82,8 @@ def render(
         brightness=brightness,
     )
     media_format, spec = check_animation(path, spec)
+    if not overwrite:
+        spare_inputs([pattern, flags.food], [output])
     start = board.Start.of(pattern, flags)
     start.warn_of_idle_layers()
     if media_format.moves and not spec.generations:

@@ -1,8 +1,8 @@
 """`gol-gpu run`: steps a board with no display."""
 
-import os
 import sys
 from contextlib import closing
+from dataclasses import replace
 from functools import partial
 from typing import Annotated, Any
 
@@ -11,19 +11,20 @@ import typer
 from gol_gpu import formats
 from gol_gpu.cli import board
 from gol_gpu.cli.checkpointing import Checkpointing, save_reporting_interrupt
-from gol_gpu.cli.flags import BoardFlags, JsonFlag, PatternArgument, taking_board_flags
+from gol_gpu.cli.flags import BoardFlags, JsonFlag, Lossy, Overwrite, PatternArgument, taking_board_flags
 from gol_gpu.cli.output import print_json, say, sum_up
+from gol_gpu.cli.overwriting import require_lossless, spare_inputs, spare_pattern
 from gol_gpu.cli.recording import Recording
 from gol_gpu.cli.running import run_through
 from gol_gpu.cluster.launch import current_team
-from gol_gpu.formats import plaintext, rle
-from gol_gpu.formats.common.losses import warn_of_lost_layers
+from gol_gpu.formats import plaintext
+from gol_gpu.formats.common.reading import noting_unread
 from gol_gpu.model.topology import Topology
 from gol_gpu.simulation.arguments import path_of
 from gol_gpu.simulation.options import KERNELS
 from gol_gpu.simulation.simulation import Simulation
 from gol_gpu.simulation.sources import names_checkpoint
-from gol_gpu.support.errors import InputError, OutOfMemoryError, quoted
+from gol_gpu.support.errors import InputError, OutOfMemoryError
 from gol_gpu.support.interrupts import DeferredInterrupt
 from gol_gpu.support.quantities import read_generations
 
@@ -81,6 +82,8 @@ def run(
         str | None,
         typer.Option(metavar="N", help="Write the checkpoint, and take the statistics, every N generations."),
     ] = None,
+    overwrite: Overwrite = False,
+    lossy: Lossy = False,
 ) -> None:
     """Advance a board without a window. Ctrl+C stops early, and still writes the files."""
     count = read_generations(generations)
@@ -94,12 +97,20 @@ def run(
     checkpointing, recording = Checkpointing(checkpoint, interval), Recording(stats, plot, count, interval)
     if output is not None and path_of(output).resolve() in (path.resolve() for path in recording.paths):
         raise InputError("-o and --plot name the same file; give each its own.")
-    if flags.region is not None:
-        _spare_the_whole(pattern, output, checkpoint)
-    with board.reading_to_save(pattern, output, checkpoint):
+    with noting_unread() as unread:
         start = board.Start.of(pattern, flags)
+    ending = start.header(count)
+    if output is not None and not lossy:
+        require_lossless(output, ending, will_run=count > 0)
+    if not overwrite:
+        checkpointing.spare_another_run(pattern, ending.generation, {"--stats": stats, "--plot": plot, "-o": output})
+        spare_inputs([pattern, flags.food], [stats, plot])
+        for target in (output, checkpoint):
+            spare_inputs([flags.food], [target])
+            spare_pattern(pattern, target, ending, unread)
     start.warn_of_idle_layers()
     recording.resumes = start.source.is_checkpoint and flags.region is None
+    recording.may_replace = overwrite
     if output is not None and current_team():
         _require_gatherable(output, start.setup.topology)
 
@@ -130,10 +141,9 @@ def run(
                 failure = error
         try:
             if output == "-":
-                sys.stdout.buffer.writelines(rle.write(simulation.pattern_data()))
-                warn_of_lost_layers(simulation.setup.layering, "RLE")
+                formats.print_rle(replace(simulation.pattern_data(), layering=ending.layering), lossy=lossy)
             elif output is not None:
-                _save(simulation, output, report["population"])
+                _save(simulation, output, report["population"], lossy=lossy)
         finally:
             rows = _picture(simulation) if show else []
             if as_json:
@@ -144,12 +154,6 @@ def run(
                 sum_up("!" * show + _summary(simulation, report), aside=output == "-")
         if failure:
             raise failure
-
-
-def _spare_the_whole(source: str | None, *destinations: str | None) -> None:
-    for name in filter(None, destinations):
-        if source and os.path.exists(source) and os.path.exists(name) and path_of(name).samefile(source):  # noqa: PTH110
-            raise InputError(f"A region would replace the whole of {quoted(name, 200)}; save it under another name.")
 
 
 def _require_gatherable(output: str, topology: Topology) -> None:
@@ -170,11 +174,11 @@ def _interval(every: str | None, *, is_used: bool) -> int | None:
     return interval
 
 
-def _save(simulation: Simulation, name: str, population: int) -> None:
+def _save(simulation: Simulation, name: str, population: int, *, lossy: bool) -> None:
     path = path_of(name)
     if population > _SLOW_TO_SAVE and not (names_checkpoint(path) or simulation.board.leaps):
         say(f"Saving {population:,} cells to {name}; the first Ctrl+C waits for that, a second gives it up.")
-    save_reporting_interrupt(simulation, path)
+    save_reporting_interrupt(simulation, path, lossy=lossy)
 
 
 def _report(simulation: Simulation, seconds: float, seed: int | None) -> dict[str, Any]:

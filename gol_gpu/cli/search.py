@@ -65,7 +65,8 @@ def search(
         sum_up(f"Going on from the {counted(saved.soups, 'soup')} in {printable(str(path))}.", aside=True)
 
     with DeferredInterrupt() as interrupt, interrupt.catching_termination():
-        description = _run(plan, state, path, interrupt)
+        saving = _Saving(plan, state, path)
+        description = _run(plan, state, saving, interrupt)
         found = result.result_of(plan, state)
         if found.soups < plan.soup_count:
             stop = f"Stopped with {found.soups:,} of {plan.soup_count:,} soups finished"
@@ -77,6 +78,8 @@ def search(
             _print(found, description)
         if page_path:
             atomic_write(page_path, [page_of(found)])
+        if saving.failure:
+            raise saving.failure
 
 
 def _destination(name: str | None, *extensions: str) -> Path | None:
@@ -103,22 +106,45 @@ def _require_same(saved: "Search", state: "SearchState", plan: "SearchPlan", pat
         )
 
 
-def _run(plan: "SearchPlan", state: "SearchState", path: Path | None, interrupt: DeferredInterrupt) -> str:
-    from gol_gpu.analysis.search.result import as_json
+class _Saving:
+    """Writes `-o`. A failure does not end the search: the disk may have room next time."""
+
+    def __init__(self, plan: "SearchPlan", state: "SearchState", path: Path | None) -> None:
+        self._plan = plan
+        self._state = state
+        self._path = path
+        self._saved_soups = state.findings.soups
+        self._due = time.monotonic() + _SAVING_SECONDS
+        self.failure: InputError | None = None  # of the last attempt
+
+    def save_if_due(self) -> None:
+        if time.monotonic() > self._due:
+            self.save()
+            self._due = time.monotonic() + _SAVING_SECONDS
+            if self.failure:
+                say(f"warning: {self.failure} The search goes on, and tries again later.")
+
+    def save(self) -> None:
+        from gol_gpu.analysis.search.result import as_json
+
+        if self._path and self._state.findings.soups > self._saved_soups:
+            try:
+                atomic_write(self._path, [json.dumps(as_json(self._plan, self._state)).encode()])
+            except InputError as error:
+                self.failure = error
+            else:
+                self.failure = None
+                self._saved_soups = self._state.findings.soups
+
+
+def _run(plan: "SearchPlan", state: "SearchState", saving: _Saving, interrupt: DeferredInterrupt) -> str:
     from gol_gpu.analysis.search.search import OneSearcher, run_search
 
-    before, due = state.findings.soups, time.monotonic() + _SAVING_SECONDS
-
-    def save() -> None:
-        if path and state.findings.soups > before:
-            atomic_write(path, [json.dumps(as_json(plan, state)).encode()])
+    before = state.findings.soups
 
     def go_on() -> bool:
-        nonlocal due
         progress.update(state.findings.soups - before)
-        if time.monotonic() > due:
-            save()
-            due = time.monotonic() + _SAVING_SECONDS
+        saving.save_if_due()
         return not interrupt.requested
 
     with closing(RunProgress(plan.soup_count - before, "soups")) as progress:
@@ -129,7 +155,7 @@ def _run(plan: "SearchPlan", state: "SearchState", path: Path | None, interrupt:
                 return run_search(plan, state, go_on, partial(SpreadSearchers, team))
             return run_search(plan, state, go_on, OneSearcher)
         finally:
-            save()
+            saving.save()
 
 
 def _print(found: "Search", description: str) -> None:

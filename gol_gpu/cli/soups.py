@@ -19,12 +19,21 @@ from gol_gpu.analysis.sweep.plot import check_plottable, save_plot
 from gol_gpu.analysis.sweep.running import ROW, Rows
 from gol_gpu.analysis.sweep.summary import summary_of
 from gol_gpu.analysis.sweep.table import table_text
-from gol_gpu.cli.flags import BoardFlags, DeviceNumber, Engine, JsonFlag, Kernel, RuleFolders, Threads, read_count
+from gol_gpu.cli.flags import (
+    BoardFlags,
+    DeviceNumber,
+    Engine,
+    JsonFlag,
+    Kernel,
+    RuleFolders,
+    Threads,
+    TrueCells,
+    read_count,
+)
 from gol_gpu.cli.output import RunProgress, check_csv_output, print_json, say, write_csv_output
 from gol_gpu.cli.soups_tables import print_summary
 from gol_gpu.cluster.launch import current_team
 from gol_gpu.formats.charts import check_plot
-from gol_gpu.model.soup import FULL
 from gol_gpu.simulation.arguments import path_of
 from gol_gpu.simulation.options import rule_from
 from gol_gpu.support.errors import InputError, OutOfMemoryError, quoted
@@ -33,6 +42,7 @@ from gol_gpu.support.quantities import read_generations
 
 _TELLING_SHARE = 0.1  # of the first piece; before that hardly a board has settled, and the time left would be far off
 _DROPPED = "Boards finish in groups: the one under way is dropped, though the progress line counts a part of it."
+_MOST_STEPS = 1 << 16
 _DECIMAL = r"\s*(\d{1,3}\.?\d{0,20}|\.\d{1,20})\s*"
 
 
@@ -59,9 +69,7 @@ def soups(
         ),
     ] = None,
     rules: RuleFolders = None,
-    true_cells: Annotated[
-        bool, typer.Option("--true-cells", help="Under B0, count the cells as they are, and not XOR the background.")
-    ] = False,
+    true_cells: TrueCells = None,
     soup: Annotated[
         list[str] | None,
         typer.Option(metavar="DENSITIES", help="By default 0.5. Several are 0.2,0.35 or FIRST:LAST:STEP."),
@@ -93,10 +101,14 @@ def soups(
         raise InputError("Give each rule a --rule of its own: repeat it, as in --rule Life --rule B36/S23.")
     limit = read_generations(generations)
     sweep = Sweep.of(
-        read_count(count, "seeds"), seed, densities, rule or ["B3/S23"], limit, options, true_cells=true_cells
+        read_count(count, "seeds"),
+        seed,
+        densities,
+        rule or ["B3/S23"],
+        limit,
+        options,
+        true_cells=true_cells is not False,
     )
-    if note := sweep.by_rule.rules.background_note():
-        say(f"warning: {note}; --true-cells takes them as they are.")
     check_csv_output(output, as_json=as_json)
     if plot is not None:
         check_plot(path_of(plot))
@@ -136,8 +148,10 @@ def parse_densities(text: str) -> Iterator[float]:
     for part in text.split(","):
         if span := re.fullmatch(":".join([_DECIMAL] * 3), part, re.ASCII):
             first, last, step = map(Decimal, span.groups())  # floats would make 0.30000000000000004
-            if not first <= last <= 1 or step * FULL < 1:
-                raise InputError(f"The densities {quoted(part)} must rise to at most 1, in steps of 1/{FULL} or more.")
+            if not (first <= last <= 1 and step) or (last - first) / step > _MOST_STEPS:
+                raise InputError(
+                    f"The densities {quoted(part)} must rise to at most 1, in at most {_MOST_STEPS:,} steps."
+                )
             yield from (float(first + step * index) for index in range(int((last - first) / step) + 1))
             continue
         try:

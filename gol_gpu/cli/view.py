@@ -49,7 +49,7 @@ def view(
     if flags.device:
         raise InputError("The viewer runs on the GPU that drives the display, so --device does not apply to it.")
     theme = None if theme is None else one_of("theme", theme, list(THEMES))
-    options = replace(flags.options(), device=None, marks=True)
+    options = replace(flags.options(), device=None)
     has_grid = flags.rule is not None and grid_of(rule_from(flags.rule)).kind != "infinite"
     sized_to_device = pattern is None and flags.size is None and not has_grid
     if sized_to_device:

@@ -127,7 +127,8 @@ class Animation:
         self.camera = camera = self._camera_on(live)
         spec.require_room(self._media_format, size := (camera.width, camera.height))
         with ExitStack() as owned:
-            renderer = owned.enter_context(closing(SimulationRenderer(simulation, camera, spec.look, grid=spec.grid)))
+            renderer = SimulationRenderer(simulation, camera, spec.look, grid=spec.grid, moves=self._media_format.moves)
+            owned.enter_context(closing(renderer))
             file = owned.enter_context(replacing(self.path)).open("xb")
             owned.callback(_abandon, file)
             encoder = owned.enter_context(

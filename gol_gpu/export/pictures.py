@@ -7,8 +7,17 @@ from gol_gpu.export.offscreen import OffscreenRenderer
 from gol_gpu.model.topology import Topology
 from gol_gpu.render.camera import Camera
 from gol_gpu.render.mirror import Layout, Mirror
+from gol_gpu.render.steady import InvertedScene, is_drawn_inverted
 from gol_gpu.render.themes import Theme, theme_for
 from gol_gpu.simulation.simulation import Simulation
+
+
+def steady_scene_of(simulation: Simulation, mirror: Mirror) -> Scene:
+    """For one of a series of pictures, which must not strobe."""
+    scene = scene_of(simulation, mirror)
+    if is_drawn_inverted(simulation.setup, simulation.generation):
+        return InvertedScene(scene, simulation.topology.rect)
+    return scene
 
 
 def scene_of(simulation: Simulation, mirror: Mirror) -> Scene:
@@ -21,7 +30,10 @@ def scene_of(simulation: Simulation, mirror: Mirror) -> Scene:
 
 
 class SimulationRenderer:
-    def __init__(self, simulation: Simulation, camera: Camera, theme: Theme, *, grid: bool) -> None:
+    def __init__(
+        self, simulation: Simulation, camera: Camera, theme: Theme, *, grid: bool, moves: bool = False
+    ) -> None:
+        self._scene_of = steady_scene_of if moves else scene_of
         self._simulation, self._device = simulation, open_device(simulation.setup.device)
         self._renderer = OffscreenRenderer(self._device, camera, theme_for(simulation.rule, theme), grid=grid)
         self._mirror = Mirror(self._device)
@@ -35,7 +47,7 @@ class SimulationRenderer:
     def _subject(self) -> tuple[Scene, Topology, int]:
         self._device.activate()
         simulation = self._simulation
-        return scene_of(simulation, self._mirror), simulation.topology, simulation.generation
+        return self._scene_of(simulation, self._mirror), simulation.topology, simulation.generation
 
     def close(self) -> None:
         self._renderer.close()

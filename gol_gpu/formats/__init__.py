@@ -2,6 +2,7 @@
 
 import io
 import re
+import sys
 import warnings
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -27,8 +28,10 @@ from gol_gpu.formats.common import pasted
 from gol_gpu.formats.common.atomic import atomic_write, check_writable
 from gol_gpu.formats.common.centred import far_cells_caveat
 from gol_gpu.formats.common.files import read_limited
-from gol_gpu.formats.common.losses import Part, describe_losses, warn_of_lost_layers
+from gol_gpu.formats.common.losses import Part, describe_losses, in_two_states, refuse_grave_losses, warn_of_lost_layers
 from gol_gpu.formats.common.peeking import peeked
+from gol_gpu.formats.common.reading import note_unread
+from gol_gpu.formats.common.true_cells import as_saved, golly_caveat
 from gol_gpu.formats.typed import pairs, picture
 from gol_gpu.model.pattern import PatternData
 from gol_gpu.model.rules.automaton import Automaton
@@ -57,9 +60,8 @@ class Writer(NamedTuple):
     name: str
     extensions: tuple[str, ...]
     write: Callable[[PatternData], Iterator[bytes]]
-    lacks: tuple[Part, ...] = ()
-    caveat: Callable[[PatternData], str] | None = None
-    holds_layers: bool = False
+    lacks: tuple[Part, ...] = (Part.LAYERS,)
+    caveats: tuple[Callable[[PatternData], str], ...] = ()  # how Golly would take the file amiss
     holds_rule_files: bool = False
 
 
@@ -81,16 +83,16 @@ TEXT_READERS = (
     TextReader("plaintext", plaintext.sniff, plaintext.read),
     TextReader("RLE", rle.sniff, rle.read),
 )
+RLE = Writer("RLE", (".rle",), rle.write, caveats=(far_cells_caveat, golly_caveat), holds_rule_files=True)
+_TWO_STATES = Part.STATES, Part.GENERATION, Part.LAYERS
 WRITERS = (
-    Writer("RLE", (".rle",), rle.write, caveat=far_cells_caveat, holds_rule_files=True),
-    Writer("a checkpoint", (checkpoint.EXTENSION,), checkpoint.write, holds_layers=True, holds_rule_files=True),
-    Writer(
-        "plaintext", (".cells", ".txt"), plaintext.write, (Part.STATES, Part.RULE, Part.GENERATION), plaintext.caveat
-    ),
-    Writer("Life 1.06", (".lif", ".life"), life_text.write, (Part.STATES, Part.GENERATION), far_cells_caveat),
-    Writer("macrocell", (".mc",), macrocell.write, caveat=macrocell.caveat),
+    RLE,
+    Writer("a checkpoint", (checkpoint.EXTENSION,), checkpoint.write, lacks=(), holds_rule_files=True),
+    Writer("plaintext", (".cells", ".txt"), plaintext.write, _TWO_STATES, (plaintext.caveat,)),
+    Writer("Life 1.06", (".lif", ".life"), life_text.write, _TWO_STATES, (far_cells_caveat, golly_caveat)),
+    Writer("macrocell", (".mc",), macrocell.write, caveats=(macrocell.caveat, golly_caveat)),
     Writer("JSON", (".json",), json_pattern.write),
-    Writer("a bare array", (".npy",), npy.write, (Part.RULE, Part.GENERATION)),
+    Writer("a bare array", (".npy",), npy.write, (Part.RULE, Part.GENERATION, Part.NOTES, Part.LAYERS)),
     Writer("PNG", (".png",), png.write),
 )
 _OTHER_PICTURES = {"JPEG": rb"\xff\xd8\xff", "WebP": rb"RIFF....WEBP"}
@@ -104,7 +106,7 @@ def parse(text: Text) -> PatternData:
         return _with_own_rule(block, start)
     for reader in TEXT_READERS:
         if reader.sniff(block):
-            return reader.read(block)
+            return as_saved(reader.read(block))
     if reply := pasted.unquoted(text):
         return parse(reply)
     names = [reader.name for reader in reversed(TEXT_READERS)] + [reader.name for reader in BINARY_READERS]
@@ -135,6 +137,7 @@ def read_stream(stream: BinaryIO, source: str, member: str | None = None) -> Pat
         return reader.read(stream, source)
     unzipped = read_limited(stream, source)
     if unzipped.startswith(archive.MAGIC):
+        note_unread("the other files in the zip")
         return archive.read(unzipped, source, member, _read_member)
     if member is not None:
         raise InputError(f"{source} is neither a folder nor a zip file.")
@@ -149,6 +152,7 @@ def _read_unzipped(data: bytes, source: str) -> PatternData:
     if reader := _binary_reader(data):
         return reader.read(io.BytesIO(data), source)
     if images.sniff(data):
+        note_unread("the picture's colours")
         return images.read(data, source)
     for name, magic in _OTHER_PICTURES.items():
         if re.match(magic, data, re.DOTALL):
@@ -175,22 +179,45 @@ def check_destination(path: Path) -> Writer:
     raise InputError(f"Cannot tell the format of {printable(str(path))}: end its name with one of {known}.")
 
 
-def save(pattern: PatternData, path: Path) -> None:
+def holder_of(path: Path | None) -> str:
+    """How a message about a format's limits begins. None stands for standard output."""
+    return "RLE" if path is None else f"{printable(str(path))} is {check_destination(path).name}, which"
+
+
+def save(pattern: PatternData, path: Path, *, lossy: bool = False) -> None:
+    """Only with `lossy` may it lose states, food or ages."""
     writer = check_destination(path)
-    kept = replace(pattern, cells=pattern.cells.flattened()) if Part.STATES in writer.lacks else pattern
+    if not lossy:
+        refuse_grave_losses(pattern, writer.lacks, holder_of(path))
+    kept = in_two_states(pattern) if Part.STATES in writer.lacks else pattern
     atomic_write(path, writer.write(kept), compress=path.suffix.lower() == ".gz")
-    if not writer.holds_layers:
-        warn_of_lost_layers(pattern.layering, f"{printable(str(path))} is {writer.name}, which")
-    if lost := describe_losses(pattern, writer.lacks):
-        message = f"{printable(str(path))} is {writer.name}, which cannot hold {lost}; RLE (.rle) can."
-        warnings.warn(message, GolWarning, stacklevel=3)
+    name = printable(str(path))
+    if lost := describe_losses(pattern, [part for part in writer.lacks if part is not Part.NOTES]):
+        keeper = "a checkpoint (.gol)" if pattern.layering.layers else "RLE (.rle)"
+        _warn(f"{name} is {writer.name}, which cannot hold {lost}; {keeper} can.")
+    if only_names_rule(kept, path):
+        advice = "RLE (.rle) and checkpoints (.gol) hold the rule itself."
+        _warn(f"{name} only names the rule {kept.rule}, and opens only with that rule's file. {advice}")
+    for caveat in filter(None, (describe(kept) for describe in writer.caveats)):
+        _warn(f"{name} was saved, but {caveat}.")
+
+
+def print_rle(pattern: PatternData, *, lossy: bool = False) -> None:
+    """As `save`, to standard output."""
+    if not lossy:
+        refuse_grave_losses(pattern, RLE.lacks, holder_of(None))
+    sys.stdout.buffer.writelines(rle.write(pattern))
+    warn_of_lost_layers(pattern.layering, "RLE")
+    if caveat := golly_caveat(pattern):
+        _warn(f"{caveat}.")
+
+
+def only_names_rule(pattern: PatternData, path: Path) -> bool:
+    """Whether a file there would name a table that it does not hold, and that is not found from there."""
+    writer = check_destination(path)
     with looking_first_in(in_folder(path.absolute().parent)):
-        if not (writer.holds_rule_files or Part.RULE in writer.lacks or is_found_by_name(pattern.rule)):
-            message = (
-                f"{printable(str(path))} only names the rule {pattern.rule}, and opens only with that rule's file."
-            )
-            warnings.warn(
-                f"{message} RLE (.rle) and checkpoints (.gol) hold the rule itself.", GolWarning, stacklevel=3
-            )
-    if writer.caveat and (caveat := writer.caveat(pattern)):
-        warnings.warn(f"{printable(str(path))} was saved, but {caveat}.", GolWarning, stacklevel=3)
+        return not (writer.holds_rule_files or Part.RULE in writer.lacks or is_found_by_name(pattern.rule))
+
+
+def _warn(message: str) -> None:
+    warnings.warn(message, GolWarning, stacklevel=4)

@@ -8,6 +8,9 @@ import zipfile
 import zlib
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
+from itertools import groupby
+from pathlib import PurePosixPath
 
 from gol_gpu.formats.common.files import FREELY_UNPACKED_BYTES, MAX_EXPANSION, MAX_FILE_BYTES
 from gol_gpu.model.pattern import PatternData
@@ -20,6 +23,7 @@ from gol_gpu.support.text import Text
 
 MAGIC = b"PK\x03\x04"
 _PATTERN = re.compile(r".*\.(?:rle|mc|mcl|lif|life|cells|json|gol)(?:\.gz)?", re.IGNORECASE | re.DOTALL)
+_PERHAPS_A_PATTERN = re.compile(r".*\.(?:txt|csv|tsv|l|npy|png|pbm)(?:\.gz)?", re.IGNORECASE | re.DOTALL)
 _MOST_NAMED = 12
 
 
@@ -29,13 +33,29 @@ def read(data: bytes, source: str, member: str | None, read_member: Callable[[by
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             # macOS adds a hidden twin of each file.
             names = [name for name in archive.namelist() if not posixpath.basename(name).startswith("._")]
-            chosen = _chosen([name for name in names if _PATTERN.fullmatch(name)], member, source)
-            with looking_first_in(Place(source, lambda name: _rule_in(archive, names, name, source))):
+            chosen = _chosen(_patterns_among(names, member), member, source)
+            near_first = sorted(names, key=partial(_distance, chosen))
+            with looking_first_in(Place(source, lambda name: _rule_in(archive, near_first, name, source))):
                 return read_member(_unpacked(archive, chosen, source), f"{source}/{printable(chosen)}")
     except InputError:
         raise
     except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError, OverflowError) as error:
         raise InputError(f"{source} is a damaged zip file: {printable(str(error))}.") from None
+
+
+def _patterns_among(names: list[str], member: str | None) -> list[str]:
+    """Text, arrays and pictures count only if one is named or there is nothing else, since most are notes."""
+    patterns = [name for name in names if _PATTERN.fullmatch(name)]
+    others = [name for name in names if _PERHAPS_A_PATTERN.fullmatch(name)]
+    if patterns:
+        return patterns + [name for name in others if name == member]
+    return sorted(others, key=lambda name: "readme" in name.lower())
+
+
+def _distance(pattern: str, name: str) -> tuple[int, int]:
+    """How many folders up and then down a file lies from the pattern."""
+    own, other = ({*PurePosixPath(path).parents} for path in (pattern, name))
+    return len(own - other), len(other - own)
 
 
 def _chosen(patterns: list[str], member: str | None, source: str) -> str:
@@ -54,12 +74,14 @@ def _chosen(patterns: list[str], member: str | None, source: str) -> str:
 
 
 def _rule_in(archive: zipfile.ZipFile, members: list[str], name: str, source: str) -> Automaton | None:
-    by_file = {posixpath.basename(member): member for member in reversed(members)}
-    if (file := file_among([*by_file], name)) is None:
-        return None
-    title = f"{source}/{printable(by_file[file])}"
-    require_within_size_limit(archive.getinfo(by_file[file]).file_size, title)
-    return replace(read_rule_file(Text.decode(_unpacked(archive, by_file[file], source), title)), name=name)
+    for _, neighbours in groupby(members, posixpath.dirname):
+        by_file = {posixpath.basename(member): member for member in neighbours}
+        if file := file_among([*by_file], name):
+            member = by_file[file]
+            title = f"{source}/{printable(member)}"
+            require_within_size_limit(archive.getinfo(member).file_size, title)
+            return replace(read_rule_file(Text.decode(_unpacked(archive, member, source), title)), name=name)
+    return None
 
 
 def _unpacked(archive: zipfile.ZipFile, member: str, source: str) -> bytes:

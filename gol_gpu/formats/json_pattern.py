@@ -15,8 +15,10 @@ from gol_gpu.formats.common.gathering import gathered
 from gol_gpu.formats.common.notes import comment_line, comment_text
 from gol_gpu.formats.common.numbers import spell_table
 from gol_gpu.formats.common.raster import cells_of, check_claim
+from gol_gpu.formats.common.reading import note_unread
 from gol_gpu.formats.common.sniffing import HEAD, opening_line
 from gol_gpu.formats.common.titles import chosen_rule
+from gol_gpu.formats.common.true_cells import noted
 from gol_gpu.formats.json_shapes import fields_of, lowered
 from gol_gpu.formats.json_tables import is_deeper_than, plain_table
 from gol_gpu.formats.typed import pairs, picture
@@ -32,6 +34,7 @@ from gol_gpu.support.text import MAX_NOTE_BYTES, MAX_NOTE_LINES, Text
 VERSION = 1
 MAX_BYTES = 1 << 27  # unless it is a plain table, JSON takes up to 30 times its size
 MAX_DEPTH = 32
+_OWN_KEYS = {"version", "cells", "states", "grid", "rule", "generation", "name", "author", "description", "category"}
 
 # Not '[code]', '[1] A title' or a viewer script such as '[[ ZOOM 4 ]]'.
 _OPENING = re.compile(
@@ -62,6 +65,8 @@ def read(text: Text) -> PatternData:
     if isinstance(document, dict):
         _check_version(text, lowered(document).get("version", VERSION))
     fields = fields_of(text, document)
+    if isinstance(document, dict) and not set(lowered(document)) <= _OWN_KEYS:
+        note_unread("keys of its own")
     strings = {key: fields.get(key, "") for key in ("rule", "name", "author", "category", "description")}
     for key, value in strings.items():
         if not isinstance(value, str):
@@ -180,7 +185,7 @@ def _listed(text: Text, fields: dict[str, Any]) -> CellSet:
 
 def write(pattern: PatternData) -> Iterator[bytes]:
     size = 0
-    for piece in _pieces(pattern):
+    for piece in _pieces(noted(pattern)):
         size += len(piece)
         if size > MAX_BYTES:
             raise too_large_to_write(f"more than {describe_bytes(MAX_BYTES)} of JSON")

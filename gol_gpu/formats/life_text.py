@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -11,9 +12,10 @@ from gol_gpu.formats.common.files import within_size_limit
 from gol_gpu.formats.common.gathering import Gatherer
 from gol_gpu.formats.common.hash_lines import Notes, hash_lines, marked_notes
 from gol_gpu.formats.common.notes import note_lines
-from gol_gpu.formats.common.numbers import line_spans, parse_table, plain_lines, spell_table
+from gol_gpu.formats.common.numbers import line_spans, parse_table, plain_lines, spell_table, with_plain_minus
 from gol_gpu.formats.common.sniffing import HEAD, opening_line
 from gol_gpu.formats.common.titles import chosen_rule
+from gol_gpu.formats.common.true_cells import noted_for_golly
 from gol_gpu.model.packed import Ints
 from gol_gpu.model.pattern import PatternData
 from gol_gpu.model.rect import MAX_COORDINATE
@@ -48,6 +50,7 @@ def sniff(text: Text) -> bool:
 
 
 def read(text: Text) -> PatternData:
+    text = with_plain_minus(text)
     opening = opening_line(text, _SIGNATURE) or _FIRST_LINE.search(text.data)
     start = opening.start() if opening else 0
     titles_end, stated, x, y = start, None, 0, 0
@@ -113,7 +116,7 @@ def _pairs(text: Text, start: int, end: int) -> Ints:
 
 def write(pattern: PatternData) -> Iterator[bytes]:
     """As Life 1.06, with the `#R` and `#D` lines of 1.05 where needed: Golly honours them in both."""
-    return within_size_limit(_lines(pattern))
+    return within_size_limit(_lines(noted_for_golly(replace(pattern, generation=0))))
 
 
 def _lines(pattern: PatternData) -> Iterator[bytes]:

@@ -7,14 +7,17 @@ from itertools import islice
 import numpy as np
 
 from gol_gpu.formats.common.centred import from_file_coordinates
-from gol_gpu.formats.common.file_rule import KILLING_STATE, PLAIN_LIFE, FileRule
+from gol_gpu.formats.common.file_rule import PLAIN_LIFE, FileRule
 from gol_gpu.formats.common.files import too_large_to_write, within_size_limit
 from gol_gpu.formats.common.hash_lines import HASH_LINE, Notes, hash_lines, marked_notes
 from gol_gpu.formats.common.notes import note_lines
 from gol_gpu.formats.common.numbers import line_spans, parse_table, plain_lines, spell_table
 from gol_gpu.formats.common.quadtree import LEAF_LEVEL, Quadtree, build
+from gol_gpu.formats.common.reading import note_unread, report_cut
 from gol_gpu.formats.common.sniffing import opening_line
 from gol_gpu.formats.common.titles import chosen_rule
+from gol_gpu.formats.common.true_cells import noted_for_golly
+from gol_gpu.model.marks import WALL
 from gol_gpu.model.packed import Cells, Ints
 from gol_gpu.model.pattern import PatternData
 from gol_gpu.model.rect import PLANE_LEVEL
@@ -58,13 +61,14 @@ def read(text: Text) -> PatternData:
             generation = int(number[1].replace(b",", b""))
         elif line[0].startswith(b"#FRAME"):
             has_frames = True
+            note_unread("a timeline")
         else:
             notes.add(line)
 
     named = chosen_rule(text, signature.start() if signature else 0, stated, notes.comments)
     tree = _Parser(text, start).tree(named)
     if not has_frames and (unused := tree.count_unused()):  # in a timeline, they are the earlier frames
-        text.warn(f"its last node leaves out {counted(unused, 'other node')}, so the file may be cut short")
+        report_cut(text, f"its last node leaves out {counted(unused, 'other node')}")
     cells = tree.cells()
     return notes.pattern(from_file_coordinates(cells, named.rule, text.source), named.rule, generation)
 
@@ -134,7 +138,7 @@ class _Parser:
             leaves[is_leaf] = bitmaps
         holds_states = levels == 1
         states = children[holds_states]
-        if (faulty := (states >= rule.states) | ((states == KILLING_STATE) & bool(rule.markings))).any():
+        if (faulty := (states >= rule.states) | ((states == WALL) & bool(rule.markings))).any():
             node = np.flatnonzero(holds_states)[faulty.any(axis=1)][0]
             raise self._error(f"this node holds {rule.objection(int(states[faulty][0]))}", node)
         if rule.markings:
@@ -147,7 +151,7 @@ class _Parser:
 
 
 def write(pattern: PatternData) -> Iterator[bytes]:
-    return within_size_limit(_lines(pattern))
+    return within_size_limit(_lines(noted_for_golly(pattern)))
 
 
 def caveat(pattern: PatternData) -> str:

@@ -41,7 +41,7 @@ def read(stream: BinaryIO, source: str) -> PatternData:
     if cells.planes == 8 and (cells.blocks == cells.occupied).all():
         warnings.warn(f"{source} holds only 0 and 255, so 255 was taken as alive.", GolWarning, stacklevel=2)
         cells = cells.flattened()
-    return PatternData(cells.transposed() if by_columns else cells)
+    return PatternData(cells.transposed() if by_columns else cells, true_cells=True)
 
 
 def _header(stream: BinaryIO, source: str) -> tuple[tuple[int, ...], bool, np.dtype[Any]]:

@@ -8,11 +8,13 @@ import numpy as np
 from gol_gpu.formats.common import files
 from gol_gpu.formats.common.centred import centred_picture
 from gol_gpu.formats.common.notes import comment_line, field_of, note_lines, with_notes
-from gol_gpu.formats.common.titles import RULE_LINE, chosen_rule
+from gol_gpu.formats.common.titles import RULE_LINE, chosen_rule, rule_note_in
+from gol_gpu.formats.common.true_cells import noted
 from gol_gpu.formats.rle.decoding import Notation, codes_of, decode_cells
 from gol_gpu.model.cellset import CellSet
 from gol_gpu.model.pattern import PatternData
 from gol_gpu.model.rect import Rect
+from gol_gpu.model.rules.rule import LIFE, grid_of
 from gol_gpu.model.tree.cells import require_few
 from gol_gpu.support.errors import InputError
 from gol_gpu.support.text import Text
@@ -34,6 +36,7 @@ _NOTATION = Notation(
 )
 _SYMBOLS = b".O23456789".ljust(256, b"+")  # by state
 _GOLLYS_LONGEST_LINE = 20_000
+_LARGEST_WHOLE_GRID = 1 << 26  # cells
 _CELLS_AT_ONCE = 1 << 22
 
 
@@ -67,19 +70,35 @@ def read(text: Text) -> PatternData:
         raise text.error(f"{text.character(spaced.start(1))} {_NOTATION.complaint}", spaced.start(1))
     first = _FIRST_ROW.search(text.data, start)
     named = chosen_rule(text, start, None, comments)
-    cells = decode_cells(text, first.start(), (0, 0), _NOTATION, named).cells if first else CellSet.empty()
-    return with_notes(PatternData(centred_picture(cells, None, named.rule, text.source), named.rule), comments)
+    cells, size = CellSet.empty(), None
+    if first:
+        cells, rows = decode_cells(text, first.start(), (0, 0), _NOTATION, named)
+        grid = grid_of(named.rule)
+        is_whole_grid = (
+            len(_LINES.findall(text.data, first.start(), first.start() + grid.width + 1)[0]),
+            rows,
+        ) == grid.rect[2:]
+        size = (grid.width, grid.height) if is_whole_grid else None
+    note = rule_note_in(comments)
+    if note and note.partition(":")[2].strip() == str(named.rule):
+        comments.remove(note)  # saving writes it again
+    return with_notes(PatternData(centred_picture(cells, size, named.rule, text.source), named.rule), comments)
 
 
 def write(pattern: PatternData) -> Iterator[bytes]:
     require_few(pattern.cells)
-    cells = pattern.cells.flattened()
-    # An empty field keeps a comment that looks like one from being read as it.
+    pattern = noted(pattern)
+    cells, grid = pattern.cells.flattened(), grid_of(pattern.rule)
+    # A field that is written anyway keeps a comment that looks like one from being read as it.
     lookalikes = set(map(field_of, pattern.comments))
     fields = {"Name": pattern.name, "Author": pattern.author}
     notes = [(f"!{key}: ", value) for key, value in fields.items() if value or key.lower() in lookalikes]
+    if pattern.rule != LIFE or rule_note_in(pattern.comments):
+        notes.append(("!Rule: ", str(pattern.rule)))
     head = note_lines([*notes, *(("! " if line[:1].isspace() else "!", line) for line in pattern.comments)])
-    area = cells.bounds or Rect(0, 0, 1, 1)
+    # The whole grid keeps the cells' places on it.
+    is_whole = grid.is_bounded and grid.rect.area <= _LARGEST_WHOLE_GRID
+    area = grid.rect if is_whole else cells.bounds or Rect(0, 0, 1, 1)
     if len(head) + (area.width + 1) * area.height > files.MAX_FILE_BYTES:
         raise InputError(f"{area.width}x{area.height} cells are too many for plaintext; save them as .rle or .gol.")
     yield head

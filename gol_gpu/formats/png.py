@@ -14,6 +14,8 @@ from gol_gpu.formats.common.centred import file_origin, from_file_coordinates
 from gol_gpu.formats.common.files import read_limited
 from gol_gpu.formats.common.notes import comment_line, comment_text
 from gol_gpu.formats.common.raster import cells_of, check_claim, frame_of
+from gol_gpu.formats.common.reading import note_unread
+from gol_gpu.formats.common.true_cells import as_saved, noted
 from gol_gpu.model.packed import Cells
 from gol_gpu.model.pattern import PatternData
 from gol_gpu.model.rect import MAX_COORDINATE
@@ -66,12 +68,13 @@ def read(stream: BinaryIO, source: str) -> PatternData:
     else:
         live = live_pixels(image, source, dark_on_light=is_ours)
         if not is_ours:
+            note_unread("the picture's colours")
             warn_if_magnified(live, source)
         states = live.view(np.uint8)
     cells = from_file_coordinates(cells_of(states).moved(int(position[1]), int(position[2])), rule, source)
     name, author = (comment_text(fields[key].encode(errors="replace")) for key in _NOTES[:2])
     comments = tuple(comment_line(b" " + line) for line in fields["Description"].encode(errors="replace").splitlines())
-    return PatternData(cells, rule, int(generation[0] or 0), name, author, comments)
+    return as_saved(PatternData(cells, rule, int(generation[0] or 0), name, author, comments))
 
 
 def _states_by_colour(image: "Image", saved: str, source: str) -> Cells:
@@ -137,6 +140,7 @@ def _decode(data: bytes, source: str) -> "Image":
 def write(pattern: PatternData) -> Iterator[bytes]:
     from PIL import Image, PngImagePlugin
 
+    pattern = noted(pattern)
     area, (x, y) = frame_of(pattern, MAX_PIXELS, "PNG"), file_origin(pattern)
     notes = pattern.name, pattern.author, "".join(f"{comment}\n" for comment in pattern.comments)
     fields = dict(zip(_NOTES, notes, strict=True))

@@ -8,7 +8,6 @@ from functools import cache
 from pathlib import Path
 
 from gol_gpu import formats
-from gol_gpu.formats.common.file_rule import keeping_marks
 from gol_gpu.library.categories import CATEGORIES, YOURS
 from gol_gpu.library.names import SHORT_NAMES, normal, shipped, stem_of, user_files, user_folder
 from gol_gpu.model.pattern import PatternData
@@ -38,25 +37,25 @@ class Entry:
         return self.name not in shipped()
 
 
-_Version = tuple[str, Path, int, int, int, bool]
+_Version = tuple[str, Path, int, int, int]
 _read: dict[_Version, Entry | str] = {}
 
 
-def catalogue(*, marks: bool = False) -> list[Entry]:
+def catalogue() -> list[Entry]:
     """In order of category. Only the user's files that changed are read again."""
     order = list(CATEGORIES)
-    yours = [entry for entry in _user_entries(marks) if isinstance(entry, Entry)]
+    yours = [entry for entry in _user_entries() if isinstance(entry, Entry)]
     return sorted([*_shipped_entries(), *yours], key=lambda entry: order.index(entry.category))
 
 
-def problems(*, marks: bool = False) -> list[str]:
+def problems() -> list[str]:
     """Why each of the user's files that is missing from the catalogue is so."""
-    return [entry for entry in _user_entries(marks) if isinstance(entry, str)]
+    return [entry for entry in _user_entries() if isinstance(entry, str)]
 
 
-def matching(query: str, *, marks: bool = False) -> list[Entry]:
+def matching(query: str) -> list[Entry]:
     """The entries in which every word of the query appears. One of exactly that name leads, with its category."""
-    name, entries = normal(query), catalogue(marks=marks)
+    name, entries = normal(query), catalogue()
     found = [entry for entry in entries for text in [_searched(entry)] if all(word in text for word in name.split("-"))]
     exact = [
         *(entry for entry in found if entry.name == name),
@@ -78,7 +77,7 @@ def _shipped_entries() -> list[Entry]:
     return [entry_of(name, path, formats.load(path)) for name, path in shipped().items()]
 
 
-def _user_entries(marks: bool) -> list[Entry | str]:
+def _user_entries() -> list[Entry | str]:
     global _read
     complaints: list[str] = []
     current = {}
@@ -91,9 +90,8 @@ def _user_entries(marks: bool) -> list[Entry | str]:
         if not stat.S_ISREG(status.st_mode):  # opening a pipe would wait for ever
             complaints.append(f"Cannot read {printable(str(path))}: it is not a regular file.")
             continue
-        version = name, path, status.st_size, status.st_mtime_ns, status.st_ctime_ns, marks
-        with keeping_marks(marks):
-            current[version] = _read.get(version) or _user_entry(name, path)
+        version = name, path, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+        current[version] = _read.get(version) or _user_entry(name, path)
     _read = current
     return [*current.values(), *complaints]
 

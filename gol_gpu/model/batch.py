@@ -31,7 +31,7 @@ class Shape(NamedTuple):
 @dataclass(frozen=True)
 class Soups:
     seeds: NDArray[np.uint64]
-    levels: Words  # densities, in 65536ths
+    levels: Words  # as `Soup.level`
 
     def __getitem__(self, boards: slice) -> "Soups":
         return Soups(self.seeds[boards], self.levels[boards])

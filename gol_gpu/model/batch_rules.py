@@ -91,18 +91,6 @@ class BatchRules:
     def one_each(cls, rules: Sequence[Rule], *, true_cells: bool = False) -> "BatchRules":
         return cls(RuleBook(rules, true_cells), np.arange(len(rules), dtype=np.uint32))
 
-    def background_note(self) -> str:
-        """For a survey in which B0 would skew the comparison; otherwise empty."""
-        rules = self.book.rules
-        if len(rules) == 1 or self.book.true_cells:
-            return ""
-        count = sum(transition_of(rule).births_from_nothing for rule in rules)
-        have = "has" if count == 1 else "have"
-        return (
-            f"{count:,} of the {len(rules):,} rules {have} B0, where cells and populations are XOR the background"
-            * bool(count)
-        )
-
 
 def polynomials_of(tables: Words) -> Words:
     """Each table as the terms of a polynomial over GF(2), which takes two gates an entry where a choice takes three."""

@@ -22,6 +22,7 @@ class PatternData:
     layers: Mapping[str, CellSet] = field(
         default_factory=dict, hash=False
     )  # food and ages, by their names in `layering`
+    true_cells: bool = False  # under B0, they are not XOR the background: see background.py
 
     def without_layers(self) -> "PatternData":
         return replace(self, layering=PLAIN, layers={})

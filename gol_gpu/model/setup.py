@@ -2,9 +2,10 @@
 
 from typing import NamedTuple
 
+from gol_gpu.model.background import for_true_cells, has_b0, is_background_alive
 from gol_gpu.model.layers import PLAIN, Layering, default_food_rule
 from gol_gpu.model.rect import Rect
-from gol_gpu.model.rules.rule import Rule
+from gol_gpu.model.rules.rule import Rule, transition_of
 from gol_gpu.model.topology import Topology
 
 DEFAULT_SOUP_SIDE = 256  # along an infinite axis
@@ -20,6 +21,26 @@ class Setup(NamedTuple):
     memory_limit: int | None
     layering: Layering = PLAIN
     threads: int | None = None
+    true_cells: bool = True  # whenever the rule has B0 and the grid is bounded: see background.py
+
+    @property
+    def differs_from_golly(self) -> bool:
+        """Whether the board holds true cells under a rule and grid where that matters."""
+        return self.true_cells and has_b0(self.rule) and self.topology.is_bounded
+
+    @property
+    def stepped_rule(self) -> Rule:
+        """The rule for the cells as this board holds them."""
+        return for_true_cells(self.rule) if self.differs_from_golly else self.rule
+
+    @property
+    def alternates(self) -> bool:
+        """Whether the same cells mean another board in the next generation."""
+        return transition_of(self.stepped_rule).alternates
+
+    def is_inverted_at(self, generation: int) -> bool:
+        """Whether the cells that the board holds in this generation are the opposite of the true ones."""
+        return is_background_alive(self.rule, generation) and not self.differs_from_golly
 
     def with_grid(self, topology: Topology, soup_size: tuple[int, int] = (0, 0)) -> "Setup":
         return self._replace(

@@ -1,4 +1,4 @@
-"""The random soup: a pure function of seed, density and position, fixed for all releases.
+"""The random soup: a pure function of seed, density and position.
 
 Threefry-4x32-20 (Salmon, Moraes, Dror and Shaw, 2011) maps the counter (x // 32, y // 4), both 64 bits,
 and the key (seed, bit) to four rows of 32 fair bits. Each bit of the density takes one such
@@ -15,6 +15,9 @@ from gol_gpu.model.rect import Rect
 
 DENSITY_BITS = 16
 FULL = 1 << DENSITY_BITS
+HALVINGS_SHIFT = DENSITY_BITS + 1
+_LEAST_NUMERATOR = 256  # so that rounding moves no density by more than 0.2%
+_MOST_HALVINGS = 100
 ROWS_PER_DRAW = 4
 ROUNDS = 20
 KEY_PARITY = 0x1BD11BDA
@@ -40,11 +43,15 @@ def threefry(counter: list[Words], key: tuple[int, int, int, int]) -> list[Words
 @dataclass(frozen=True)
 class Soup:
     seed: int  # 0 to 2**64 - 1
-    level: int  # the density, in 65536ths
+    level: int  # the density in 65536ths; and from HALVINGS_SHIFT up, how many times that is halved
 
     @classmethod
     def of(cls, density: float, seed: int) -> "Soup":
-        return cls(seed % 2**64, round(density * FULL))
+        numerator, halvings = density * FULL, 0
+        while 0 < numerator < _LEAST_NUMERATOR and halvings < _MOST_HALVINGS:
+            numerator *= 2
+            halvings += 1
+        return cls(seed % 2**64, round(numerator) and round(numerator) | halvings << HALVINGS_SHIFT)
 
     @property
     def key(self) -> tuple[int, int]:
@@ -57,8 +64,9 @@ class Soup:
         counter = [half.astype(np.uint32) for half in (x, x >> 32, y, y >> 32)]
         words = np.full((grid.height, ROWS_PER_DRAW, grid.width), _LOW if self.level == FULL else 0, np.uint32)
         # From the lowest bit up, a 1 takes the density halfway to full and a 0 halfway to empty.
-        for bit in range(DENSITY_BITS):
-            if self.level % (2 << bit):
-                draw = np.stack(threefry(counter, (*self.key, bit, 0)), axis=1)
-                words = words | draw if self.level >> bit & 1 else words & draw
+        halvings, numerator = divmod(self.level, 1 << HALVINGS_SHIFT)
+        for bit in range(DENSITY_BITS + halvings):
+            if numerator % (2 << bit):
+                draw = np.stack(threefry(counter, (*self.key, bit - halvings & _LOW, 0)), axis=1)
+                words = words | draw if numerator >> bit & 1 else words & draw
         return CellSet.from_rows(words.reshape(-1, grid.width), grid.x * WORD, grid.y * ROWS_PER_DRAW).within(area)

@@ -10,8 +10,10 @@ from gol_gpu.engines.gpu.cells.chores import Chore, Quads
 from gol_gpu.engines.gpu.cells.surface import Surface
 from gol_gpu.engines.gpu.gl.device import Device
 from gol_gpu.engines.scene import CellTexture, Drawable
+from gol_gpu.model.packed import LARGEST_COUNTED_LEVEL
 from gol_gpu.model.rect import Rect
 from gol_gpu.model.rules.colours import Palette
+from gol_gpu.render.steady import InvertedScene
 
 # Squares of 32 cells and more come from a pyramid; smaller ones are counted from the state each time.
 PYRAMID_LEVEL = 5
@@ -72,7 +74,7 @@ class Bins:
         self.surface = count_surface(device, (1, 1))
         self._shown: tuple[int, Rect, int] | None = None
         self._pyramids: dict[tuple[int, int], Surface] = {}  # by texture and level
-        self._pyramids_version = -1
+        self._pyramids_version: int | None = None
         self._palette: Palette = ()
         self._colours: moderngl.Texture | None = None
 
@@ -82,7 +84,7 @@ class Bins:
             return
         if self._colours:
             self._colours.release()
-        self._palette, self._colours, self._shown, self._pyramids_version = palette, None, None, -1
+        self._palette, self._colours, self._shown, self._pyramids_version = palette, None, None, None
         if palette:
             texels = np.zeros((256, 4), np.uint8)
             texels[: len(palette), :3] = palette
@@ -115,7 +117,20 @@ class Bins:
         for index, cell_texture in enumerate(board.cell_textures(bins.scaled(1 << level, 1 << level))):
             if len(cell_texture.places):
                 self._add(index, cell_texture, bins, level)
+        if isinstance(board, InvertedScene):
+            self._invert(board.area, bins, level)
         return True
+
+    def _invert(self, area: Rect, bins: Rect, level: int) -> None:
+        edges = [edge / (1 << level) - first for edge, first in zip(area.edges, bins[:2] * 2, strict=True)]
+        with closing(self.surface) as live:
+            self.surface = count_surface(self._device, bins[2:])
+            Chore(self._device, "render/counts_invert.glsl").cover(
+                self.surface,
+                counts=live.texture,
+                board=tuple(edges),
+                full_count=4.0 ** min(level, LARGEST_COUNTED_LEVEL),
+            )
 
     def _add(self, index: int, cell_texture: CellTexture, bins: Rect, level: int) -> None:
         first = np.maximum(cell_texture.places >> level, bins[:2])

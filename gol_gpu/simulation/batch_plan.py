@@ -61,7 +61,7 @@ def count_of(boards: Any) -> int:
 
 
 def plan_of(
-    count: int, rules: Any, options: Options, default_size: tuple[int, int] = (0, 0), *, true_cells: bool = False
+    count: int, rules: Any, options: Options, default_size: tuple[int, int] = (0, 0), *, true_cells: bool = True
 ) -> Plan:
     numbers: dict[Rule, int] = {}
     parse = lru_cache(maxsize=None)(rule_from)

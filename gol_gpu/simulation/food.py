@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from gol_gpu.engines.board import Ink
 from gol_gpu.model.cellset import CellSet
 from gol_gpu.model.layers import FOOD
+from gol_gpu.model.marks import live_pattern
 from gol_gpu.model.pattern import PatternData
 from gol_gpu.model.rect import Rect
 from gol_gpu.model.rules.rule import grid_of
@@ -46,7 +47,7 @@ class Food(NamedTuple):
         if food is None:
             return None
         if isinstance(food, PatternData | str | os.PathLike):
-            pattern = load_data(food)
+            pattern = live_pattern(load_data(food))
             return cls(pattern.cells.flattened(), pattern.cells.bounds, grid_of(pattern.rule))
         array = cell_array(food)
         return cls(CellSet.from_array(array), Rect(0, 0, array.shape[1], array.shape[0]), Topology())

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from gol_gpu.engines.table import AUTO, ENGINES, GPU
+from gol_gpu.model.background import has_b0
 from gol_gpu.model.cellset import CellSet
 from gol_gpu.model.layers import PLAIN, Layering
 from gol_gpu.model.rect import Rect
@@ -38,7 +39,9 @@ class Options:
     food_rule: Rule | str | None = None
     expire: int | None = None
     inactive_after: int | None = None
-    marks: bool = False
+    true_cells: bool | None = None
+    marks: bool = True
+    partial: bool = False
 
     @classmethod
     def running_like(cls, setup: Setup) -> "Options":
@@ -53,11 +56,18 @@ class Options:
 
     @property
     def keeps_marks(self) -> bool:
-        """Also if the rule that is asked for has them."""
-        return bool(self.marks or (self.rule is not None and marks_in(str(self.rule).partition(":")[0])))
+        """A rule that is asked for decides, by whether it has marks."""
+        if self.rule is None:
+            return bool(self.marks)
+        return marks_in(str(self.rule).partition(":")[0]) is not None
 
     def resolve(
-        self, own_rule: Rule = LIFE, default_size: tuple[int, int] = (0, 0), own_layering: Layering = PLAIN
+        self,
+        own_rule: Rule = LIFE,
+        default_size: tuple[int, int] = (0, 0),
+        own_layering: Layering = PLAIN,
+        *,
+        own_true_cells: bool = True,
     ) -> Setup:
         """An explicit option wins, then the rule's suffix, then the pattern's, then the default size."""
         rule = own_rule if self.rule is None else rule_from(self.rule)
@@ -96,9 +106,12 @@ class Options:
             None if self.memory_limit is None else whole_number("The memory limit", self.memory_limit, 1),
             self._layering(own_layering.following(own_rule, rule)),
             None if self.threads is None else whole_number("The number of threads", self.threads, 1, MOST_THREADS),
+            own_true_cells if self.true_cells is None else bool(self.true_cells),
         )
         setup = setup if self.food is None else setup.with_food()
         setup.layering.check(setup.rule, topology)
+        if self.true_cells and has_b0(rule) and not topology.is_bounded:
+            raise InputError(f"The true cells of {setup.rule} would fill the {topology}. Give the board a size.")
         return setup
 
     def _layering(self, own: Layering) -> Layering:

@@ -40,6 +40,8 @@ class Recorder:
         """Puts first the rows of the run that led here, and returns how many: none, if they show another board."""
         own = self._table.rows
         now, population, _, _, *box = own[0].tolist()
+        if (earlier[:, 0] > now).any() and now not in earlier[:, 0]:
+            return 0  # a run that passed this board has a row for it
         earlier = earlier[earlier[:, 0] <= now]
         if len(earlier) and earlier[-1, 0] == now:
             if (earlier[-1, 1], *earlier[-1, 4:]) != (population, *box):

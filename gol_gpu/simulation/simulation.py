@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from gol_gpu.engines.board import Board, Ink, Snapshot, Survey
 from gol_gpu.engines.table import open_engine
+from gol_gpu.model.background import has_b0
 from gol_gpu.model.cellset import CellSet
 from gol_gpu.model.packed import Words
 from gol_gpu.model.pattern import PatternData
@@ -20,6 +21,7 @@ from gol_gpu.support.interrupts import uninterrupted
 
 # Long enough to keep a GPU busy, short enough for Ctrl+C.
 SLICE_SECONDS = 0.1
+_INVERTED_AT_ONCE = 8192, 8192  # cells
 _CHECK_SECONDS = 10  # between looks at whether the device still has the cells, by a clock that runs on in a suspend
 
 
@@ -59,7 +61,7 @@ class Simulation:
         with uninterrupted():
             try:
                 done = self.board.advance(generations, seconds, self.generation)
-            except OutOfMemoryError as error:
+            except MemoryError as error:
                 raise OutOfMemoryError(f"Stopped at generation {self.generation:,}. {error}") from None
             if done:
                 self.generation += done
@@ -130,6 +132,14 @@ class Simulation:
         with uninterrupted():
             self._edited().overwrite(area, soup)
 
+    def invert(self, area: Rect) -> None:
+        """Brings the dead cells of a two-state board's area to life, and kills the live ones."""
+        with uninterrupted():
+            for part in area.split(*_INVERTED_AT_ONCE):
+                live = self.board.read(part)
+                self.overwrite(part, Soup.of(1, 0))
+                self.paint(live, Ink.DEAD)
+
     @contextmanager
     def editing_layer(self, name: str) -> Iterator[Board]:
         with uninterrupted():
@@ -167,11 +177,17 @@ class Simulation:
     def _restart(self) -> None:
         self.generation, self.notes = 0, PatternData(CellSet.empty())
 
+    def header(self) -> PatternData:
+        """All that a file says of the board, but for its cells and layers."""
+        true_cells = self.setup.differs_from_golly if has_b0(self.rule) else self.setup.true_cells
+        rule = on_grid(self.rule, self.topology)
+        return replace(self.notes, rule=rule, generation=self.generation, true_cells=true_cells)
+
     def pattern_data(self) -> PatternData:
         bounds = self.survey().bounds
         cells = self.board.read(bounds) if bounds else CellSet.empty()
         self.board.require_intact()
-        return replace(self.notes, cells=cells, rule=on_grid(self.rule, self.topology), generation=self.generation)
+        return replace(self.header(), cells=cells)
 
     def pattern_data_with_layers(self) -> PatternData:
         layers = {name: layer.read(self.topology.rect) for name, layer in self.board.layers.items()}

@@ -13,8 +13,12 @@ from gol_gpu.engines.room import require_room_on
 from gol_gpu.engines.table import open_engine
 from gol_gpu.formats import checkpoint
 from gol_gpu.formats.common.cost import Cost, judged_by
-from gol_gpu.formats.common.file_rule import keeping_marks
-from gol_gpu.formats.common.losses import warn_of_lost_layers
+from gol_gpu.formats.common.file_rule import without_marks
+from gol_gpu.formats.common.losses import Part, warn_of_lost_layers
+from gol_gpu.formats.common.reading import note_unread, reading
+from gol_gpu.model.background import differs_from_golly, is_background_alive
+from gol_gpu.model.cellset import CellSet
+from gol_gpu.model.marks import base_of
 from gol_gpu.model.pattern import PatternData
 from gol_gpu.model.rect import WORLD, Rect, enclosing
 from gol_gpu.model.rules.automaton import Automaton
@@ -39,15 +43,16 @@ def names_checkpoint(path: Path) -> bool:
     return path.suffix.lower() == checkpoint.EXTENSION
 
 
-def save_board(simulation: Simulation, path: Path) -> None:
+def save_board(simulation: Simulation, path: Path, *, lossy: bool = False) -> None:
     """In the format of the extension."""
     writer, layering = formats.check_destination(path), simulation.setup.layering
     if not names_checkpoint(path):
-        pattern = simulation.pattern_data_with_layers() if writer.holds_layers else simulation.pattern_data()
-        formats.save(replace(pattern, layering=layering), path)
+        pattern = (
+            simulation.pattern_data_with_layers() if Part.LAYERS not in writer.lacks else simulation.pattern_data()
+        )
+        formats.save(replace(pattern, layering=layering), path, lossy=lossy)
         return
-    rule = on_grid(simulation.rule, simulation.topology)
-    header = replace(simulation.notes, rule=rule, generation=simulation.generation, layering=layering)
+    header = replace(simulation.header(), layering=layering)
     bounds = simulation.survey().bounds if simulation.topology.kind == "infinite" else None
     if bounds and not (simulation.board.leaps or WORLD.covers(bounds)):  # only a tree can hold what has flown so far
         formats.save(replace(header, cells=as_tree_cells(simulation.pattern_data().cells)), path)
@@ -65,6 +70,7 @@ class Source:
         """
         files = ExitStack()
         self._region = region
+        self._grid_of_true_cells: Rect | None = None
         self._close = weakref.finalize(self, files.close)
         self._reader = None
         if not isinstance(pattern, PatternData):
@@ -75,20 +81,39 @@ class Source:
             with reading_under(options or Options(), is_judged=bool(options and not region)):
                 self._pattern = load_data(pattern)
             self._bounds = enclosing(cells.bounds for cells in (self._pattern.cells, *self._pattern.layers.values()))
+        if options and not options.keeps_marks and base_of(self._pattern.rule):
+            self._drop_marks()
+        if differs_from_golly(self._pattern):
+            self._grid_of_true_cells = grid_of(self._pattern.rule).rect
         if region:
             self._cut_out(region)
         self.rule, self.layering = self._pattern.rule, self._pattern.layering
+
+    def _drop_marks(self) -> None:
+        """Of a pattern whose reader did not: one that was in memory, or in a format of our own."""
+        if self._reader:
+            self._pattern = replace(self._pattern, cells=CellSet.union([self._pattern.cells, *self._reader.parts()]))
+            self._reader = None
+        self._pattern = without_marks(self._pattern)
+        self._bounds = self._pattern.cells.bounds
 
     def _cut_out(self, region: Rect) -> None:
         whole, grid = self._pattern, grid_of(self._pattern.rule)
         if not grid.rect.overlap(region):
             raise InputError(f"The {region.width}x{region.height} region at {region[:2]} lies outside the {grid}.")
         warn_of_lost_layers(whole.layering, "A region")
+        note_unread("the cells outside the region")
         self._pattern = replace(whole.without_layers(), cells=whole.cells.within(region), rule=without_grid(whole.rule))
         self._bounds = self._bounds and self._bounds.overlap(region)
+        self._grid_of_true_cells = self._grid_of_true_cells and self._grid_of_true_cells.overlap(region)
 
     def setup_under(self, options: Options) -> Setup:
-        return options.resolve(self.rule, own_layering=self._pattern.layering)
+        return options.resolve(self.rule, own_layering=self._pattern.layering, own_true_cells=self._pattern.true_cells)
+
+    @property
+    def pattern(self) -> PatternData:
+        """Without the cells that stay in a checkpoint."""
+        return self._pattern
 
     @property
     def is_checkpoint(self) -> bool:
@@ -97,6 +122,7 @@ class Source:
     def checkpoint_for(self, setup: Setup) -> checkpoint.Reader | None:
         """The checkpoint, if its cells are all there is to a bounded board of this setup."""
         is_same = on_grid(setup.rule, setup.topology) == self.rule and not setup.layering.layers
+        is_same &= setup.differs_from_golly == differs_from_golly(self._pattern)
         return self._reader if is_same and setup.topology.is_bounded else None
 
     def offset_on(self, topology: Topology) -> tuple[int, int]:
@@ -132,12 +158,22 @@ class Source:
             elif self._reader:
                 for part in self._reader.parts(area=self._region):
                     simulation.paint(part.moved(*offset))
+            if area := self._area_to_invert(setup, offset):
+                simulation.invert(area)
             carry_layers(self._layers(), simulation, offset)
             if food:
                 food.replace_on(simulation)
             on_failure.pop_all()
         self._close()
         return simulation
+
+    def _area_to_invert(self, setup: Setup, offset: tuple[int, int]) -> Rect | None:
+        """Under its own rule, a pattern keeps its meaning on a board that holds cells in the other way."""
+        if without_grid(self.rule) != setup.rule or not is_background_alive(setup.rule, self._pattern.generation):
+            return None
+        if setup.differs_from_golly:
+            return None if self._pattern.true_cells else setup.topology.rect
+        return self._grid_of_true_cells and self._grid_of_true_cells.moved(*offset).overlap(setup.topology.rect)
 
     def _layers(self) -> LayerParts:
         if self._reader:
@@ -158,7 +194,7 @@ def reading_under(options: Options, *, is_judged: bool = True) -> Iterator[None]
 
     with (
         judged_by(require_room if is_judged else None),
-        keeping_marks(options.keeps_marks),
+        reading(marks=options.keeps_marks, partial=options.partial),
         looking_first_in(Place("", given)),
     ):
         yield

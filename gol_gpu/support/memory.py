@@ -9,6 +9,7 @@ from gol_gpu.support.errors import OutOfMemoryError, roughly
 
 # Asking the system costs more than small work does.
 ALWAYS_AVAILABLE = 32 << 20
+_UNLIMITED = 1 << 62
 _CGROUP_FILES = {  # by controller
     cgroups.VERSION_2: ("memory.max", "memory.current", "inactive_file"),
     "memory": ("memory.limit_in_bytes", "memory.usage_in_bytes", "total_inactive_file"),
@@ -19,12 +20,23 @@ _budget: ContextVar[int | None] = ContextVar("budget", default=None)
 def free_host_bytes() -> int:
     import psutil
 
-    return min(int(psutil.virtual_memory().available), _free_in_container())
+    return min(int(psutil.virtual_memory().available), _free_in_container(), _free_addresses())
+
+
+def _free_addresses() -> int:
+    """Under `ulimit -v`, as clusters set it, memory that is only reserved counts too."""
+    import psutil
+
+    if not hasattr(psutil, "RLIMIT_AS"):
+        return _UNLIMITED
+    process = psutil.Process()
+    limit, _ = process.rlimit(psutil.RLIMIT_AS)
+    return _UNLIMITED if limit == psutil.RLIM_INFINITY else max(int(limit - process.memory_info().vms), 0)
 
 
 def _free_in_container() -> int:
     """The process is killed at the limit of any of its control groups."""
-    free = 1 << 62
+    free = _UNLIMITED
     folders = (
         (folder, names) for controller, names in _CGROUP_FILES.items() for folder in cgroups.folders_of(controller)
     )

@@ -20,8 +20,6 @@ _ARCHIVES = {
     b"7z\xbc\xaf": "7z",
     b"\x28\xb5\x2f\xfd": "zstd",
 }
-# Where several fit, the lowest number wins. Latin-1 has the five bytes that cp1252 lacks.
-_ENCODINGS = {"utf_8": 0, "cp1252": 1, "utf_16": 2, "utf_32": 2, "utf_16_le": 2, "utf_16_be": 2, "latin_1": 1.5}
 _CHUNK = 1 << 20
 
 
@@ -42,8 +40,8 @@ class Text:
         require_host_memory(2 * len(data), f"Reading {source}")
         data = _without_doubled_returns(data.removeprefix(codecs.BOM_UTF8))
         if (encoding := _encoding_of(data)) is None:
-            raise InputError(f"{source}: this is not text in UTF-8, UTF-16, UTF-32 or Latin-1.")
-        if encoding != "utf_8" or not data.isascii() or b"\r" in data:  # or else it is in that form already
+            raise InputError(f"{source}: this is not text.")
+        if encoding != "ascii" or b"\r" in data:  # or else it is in that form already
             data = _with_unicode_line_ends(_recoded(data, encoding))
         # Old DOS editors end a file with Ctrl+Z.
         text = cls(data.removesuffix(b"\x1a"), source)
@@ -100,26 +98,16 @@ def _with_unicode_line_ends(data: bytes) -> bytes:
 
 
 def _encoding_of(data: bytes) -> str | None:
-    import charset_normalizer
+    import chardet
 
-    # Cells are not prose, so the library's measure of mess must rule out only a reading that is full of NULs.
-    # In short samples they look less like garbled words, and it then stops at the first encoding that fits.
-    readings = charset_normalizer.from_bytes(
-        data,
-        steps=20,
-        chunk_size=128,
-        threshold=2.5,
-        cp_isolation=[*_ENCODINGS],
-        language_threshold=1,
-        preemptive_behaviour=False,
-    )
-    return min((reading.encoding for reading in readings), key=_ENCODINGS.__getitem__, default=None)
+    era = chardet.EncodingEra.MODERN_WEB
+    return chardet.detect(data, encoding_era=era, max_bytes=max(len(data), 1), compat_names=False)["encoding"]
 
 
 def _recoded(data: bytes, encoding: str) -> bytes:
     """As UTF-8 with LF, a chunk at a time: Python may take four bytes for each character of a whole text."""
     recoded = io.BytesIO()
-    with io.TextIOWrapper(io.BytesIO(data), encoding) as stream:
+    with io.TextIOWrapper(io.BytesIO(data), encoding, errors="replace") as stream:
         while chunk := stream.read(_CHUNK):
             # Pages and word processors put no-break and zero-width spaces into what is copied from them.
             recoded.write(chunk.replace("\xa0", " ").replace("\ufeff", "").replace("\u200b", "").encode())

@@ -9,7 +9,7 @@ import numpy as np
 from gol_gpu.engines.gpu.gl.device import Device
 from gol_gpu.engines.scene import Scene
 from gol_gpu.export.animation import write_png
-from gol_gpu.export.pictures import scene_of
+from gol_gpu.export.pictures import steady_scene_of
 from gol_gpu.model.cellset import CellSet
 from gol_gpu.model.layers import layer_rule
 from gol_gpu.model.rect import WORLD, Rect
@@ -41,7 +41,7 @@ class Screen:
 
     @property
     def board(self) -> Scene:
-        return scene_of(self._tab.simulation, self._copied_cells)
+        return steady_scene_of(self._tab.simulation, self._copied_cells)
 
     def draw(
         self,

@@ -2,7 +2,7 @@
 #include "batch/batch.glsl"
 #include "cells/random_cells.glsl"
 
-uniform usampler2D soups;   // the seed's low and high word, and the density in 65536ths
+uniform usampler2D soups;   // the seed's low and high word, and the level
 
 void chore(ivec2 at) {
     ivec2 board = board_at(at), own = at - board * SPAN;

@@ -6,7 +6,7 @@
 
 uniform usampler2D board;   // with KEEP, its cells stay outside the area
 uniform uvec2 seed;
-uniform int level;          // the density, in 65536ths
+uniform int level;          // the density, as soup_at takes it
 
 void chore(ivec2 at) {
     ivec2 offset = at - texel_of(area.xy);

@@ -11,10 +11,11 @@ from gol_gpu.analysis.objects.names import name_of_orbit
 from gol_gpu.analysis.objects.shapes import Shapes
 from gol_gpu.analysis.objects.sorting import Sorting
 from gol_gpu.analysis.objects.templates import Placed
+from gol_gpu.model.marks import base_of, live_pattern
 from gol_gpu.model.packed import Ints
 from gol_gpu.model.pattern import PatternData
 from gol_gpu.model.rules.automaton import Automaton
-from gol_gpu.model.rules.rule import grid_of, transition_of, without_grid
+from gol_gpu.model.rules.rule import Rule, grid_of, transition_of, without_grid
 from gol_gpu.model.rules.table import Table
 from gol_gpu.model.setup import Setup
 from gol_gpu.simulation.simulation import Simulation
@@ -203,7 +204,8 @@ def whole_shapes(census: Census, apgcode: str, most: int) -> list[Ints]:
 
 
 def check_setup(setup: Setup) -> None:
-    rule, layering = setup.rule, setup.layering
+    rule = Rule.parse(base_of(setup.rule) or setup.rule)
+    layering = setup.layering
     transition = transition_of(rule)
     if rule.states > 2:
         raise InputError(f"A census needs a rule of two states, and {rule} has {rule.states}.")
@@ -238,4 +240,4 @@ def _check_rest(population: int) -> None:
 def take_census(simulation: Simulation) -> Census:
     check_setup(simulation.setup)
     check_population(simulation.survey().population)
-    return Census(simulation.pattern_data())
+    return Census(live_pattern(simulation.pattern_data()))

@@ -13,17 +13,18 @@ from gol_gpu.analysis.objects.names import CONSTELLATIONS, name_of, name_of_orbi
 from gol_gpu.analysis.objects.orbits import Orbit
 from gol_gpu.analysis.stability.search import run_until_stable
 from gol_gpu.formats import apgcode
+from gol_gpu.formats.common.file_rule import without_marks
 from gol_gpu.model.cellset import CellSet
+from gol_gpu.model.marks import base_of, without_trails
 from gol_gpu.model.packed import Cells
 from gol_gpu.model.pattern import PatternData
 from gol_gpu.model.rect import enclosing
-from gol_gpu.model.rules.automaton import Automaton
-from gol_gpu.model.rules.rule import on_grid, transition_of
+from gol_gpu.model.rules.rule import grid_of, on_grid, transition_of
 from gol_gpu.model.setup import Setup
 from gol_gpu.model.tree.cells import require_few
 from gol_gpu.simulation.arguments import whole_number
 from gol_gpu.simulation.loading import PatternSource, load_data
-from gol_gpu.simulation.options import Options
+from gol_gpu.simulation.options import Options, rule_from
 from gol_gpu.simulation.simulation import Simulation
 from gol_gpu.simulation.sources import Source, reading_under
 from gol_gpu.support.errors import GolWarning, InputError
@@ -52,6 +53,12 @@ def identity_of(
     """`tell` hears how many generations have been run."""
     limit = whole_number("The limit", limit, 1)
     pattern = cells_alone(pattern, options)
+    if options.rule is not None and base_of(rule := rule_from(options.rule)):
+        pattern = replace(
+            pattern, rule=rule if grid_of(rule).kind != "infinite" else on_grid(rule, grid_of(pattern.rule))
+        )
+        options = replace(options, rule=None)
+    pattern = without_trails(pattern) if options.keeps_marks else without_marks(pattern)
     source, cells = Source(pattern), pattern.cells
     if not cells.population:
         raise InputError("There is nothing to identify: the pattern has no live cells.")
@@ -93,8 +100,8 @@ def _shape(cells: CellSet) -> Cells | None:
 
 def _orbit(cells: CellSet, setup: Setup, longest: int, work: int) -> Orbit | None:
     """Only one that keeps clear of the grid's edges for a period, and so is what it would be without them."""
-    transition, shape = transition_of(setup.rule), _shape(cells)
-    if isinstance(transition, Automaton) and transition.births_from_nothing:
+    transition, shape = transition_of(setup.stepped_rule), _shape(cells)
+    if transition.as_stored(0).births_from_nothing:
         return None
     if shape is None or transition.alternates or cells.highest_state >= setup.rule.states:
         return None

@@ -7,7 +7,6 @@ from contextlib import ExitStack, closing
 from gol_gpu.analysis.stability.replay import Mark, Replay, Settled
 from gol_gpu.engines.board import Survey
 from gol_gpu.model.layers import AGES
-from gol_gpu.model.rules.rule import transition_of
 from gol_gpu.simulation.simulation import Simulation
 
 _FIRST_BLIND_BURST = 32_768  # generations
@@ -21,7 +20,7 @@ class State:
     def __init__(self, simulation: Simulation) -> None:
         self._simulation = simulation
         self._layers = [name for name in simulation.board.layers if name in AGES and simulation.setup.layering.expire]
-        self.phases = 1 + transition_of(simulation.rule).alternates
+        self.phases = 1 + simulation.setup.alternates
 
     def digest(self) -> Callable[[], int]:
         return self._simulation.board.digest(self._layers)

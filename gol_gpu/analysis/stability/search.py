@@ -6,8 +6,10 @@ from typing import Literal, NamedTuple
 from gol_gpu.analysis.stability.cycles import CycleSearch, State
 from gol_gpu.analysis.stability.escapes import EscapeSearch
 from gol_gpu.analysis.stability.replay import Advance, Replay, Settled, StoppedError
-from gol_gpu.model.rules.rule import transition_of
+from gol_gpu.model.marks import base_of, walls_of, without_trails
+from gol_gpu.model.rules.rule import without_grid
 from gol_gpu.simulation.simulation import Simulation
+from gol_gpu.simulation.sources import Source
 from gol_gpu.support.interrupts import DeferredInterrupt
 
 Outcome = Literal["unsettled", "empty", "full", "still", "periodic", "escaping"]
@@ -49,10 +51,11 @@ def run_until_stable(
     with ExitStack() as owned, suppress(StoppedError):
         interrupt = interrupt or owned.enter_context(DeferredInterrupt())
         replay = owned.enter_context(closing(Replay(simulation, limit, advance or simulation.advance, interrupt)))
+        if base_of(simulation.rule):
+            return _by_live_cells(replay, interrupt)
         found = (CycleSearch if simulation.topology.is_bounded else EscapeSearch)(replay).run()
         if found and found.stable_from + found.period <= replay.end:
-            replay.go_to(max(replay.start, found.stable_from - 1))
-            replay.step_to(found.stable_from)  # by itself, so that the caller may take a tally
+            _end_at(replay, found.stable_from)
             return Stability(found.period, found.stable_from, _outcome(simulation, found))
         replay.run_to(replay.end)
         if (outcome := _outcome(simulation, Settled(replay.end, 1))) in ("empty", "full") and _stays(replay):
@@ -60,11 +63,36 @@ def run_until_stable(
     return UNSETTLED
 
 
+def _by_live_cells(replay: Replay, interrupt: DeferredInterrupt) -> Stability:
+    """A ship's trail grows for ever. So the search watches a twin that leaves none, and the board follows it."""
+    marked = replay.simulation
+    live = without_trails(marked.pattern_data())
+    with closing(Source(live).open_board(marked.setup._replace(rule=without_grid(live.rule)))) as twin:
+
+        def advance(generations: int) -> int:
+            done = twin.advance(generations)
+            replay.run_to(twin.generation)
+            return done
+
+        stability = run_until_stable(twin, replay.end - replay.start, advance, interrupt)
+        walls = walls_of(live.cells).population
+        if stability.outcome == "still" and twin.survey().population == walls:
+            stability = stability._replace(outcome="empty")
+    if stability.stable_from is not None:
+        _end_at(replay, stability.stable_from)
+    return stability
+
+
+def _end_at(replay: Replay, generation: int) -> None:
+    replay.go_to(max(replay.start, generation - 1))
+    replay.step_to(generation)  # by itself, so that the caller may take a tally
+
+
 def _stays(replay: Replay) -> bool:
     """Whether an empty or a full board is the same a generation later."""
     simulation = replay.simulation
     if not simulation.topology.is_bounded:
-        return not transition_of(simulation.rule).alternates
+        return not simulation.setup.alternates
     with replay.excursion() as present:
         replay.step_to(present.generation + 1)
         return State(simulation).equals(present)

@@ -42,7 +42,7 @@ class Sweep:
         limit: int,
         options: Options,
         *,
-        true_cells: bool = False,
+        true_cells: bool = True,
     ) -> "Sweep":
         """Rules and densities that are given twice run once."""
         count, first_seed = whole_number("The count", count, 1), seed_of(seed)

@@ -27,6 +27,7 @@ def summary_of(sweep: Sweep, rows: Rows) -> Summary:
     grid, settled = sweep.setup.topology, int(np.count_nonzero(rows["period"]))
     longest = rows[np.argsort(-rows["stable_from"], kind="stable")[: min(_LONGEST_LIVED, settled)]]
     boards = [dict(zip(COLUMNS, record, strict=True)) for record in records(sweep, longest)]
+    true_cells = sweep.by_rule.rules.book.true_cells
     return {
         "boards": len(rows),
         "settled": settled,
@@ -36,9 +37,9 @@ def summary_of(sweep: Sweep, rows: Rows) -> Summary:
         "width": grid.width,
         "height": grid.height,
         "topology": grid.kind,
-        "true_cells": sweep.by_rule.rules.book.true_cells,
+        "true_cells": true_cells,
         "groups": [_group(sweep, *group) for group in by_group(sweep, rows)],
-        "longest_lived": [board | {"view": _view_command(board)} for board in boards],
+        "longest_lived": [board | {"view": _view_command(board, true_cells=true_cells)} for board in boards],
     }
 
 
@@ -60,6 +61,7 @@ def _group(sweep: Sweep, rule: str, density: float, rows: Rows) -> dict[str, Any
     }
 
 
-def _view_command(board: dict[str, Any]) -> str:
+def _view_command(board: dict[str, Any], *, true_cells: bool) -> str:
     options = "--size {width}x{height} --topology {topology} --rule {rule} --soup {density} --seed {seed}"
+    options += "" if true_cells else " --no-true-cells"
     return "gol-gpu view " + options.format(**board | {"rule": shlex.quote(board["rule"])})

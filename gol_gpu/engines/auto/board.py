@@ -57,7 +57,7 @@ class AutoBoard(Board):
         seconds, started = min(seconds, self._race.slice_seconds), time.perf_counter()
         try:
             done = self._board.advance(generations, seconds, start)
-        except OutOfMemoryError:
+        except MemoryError:
             if self._is_only_choice or not self._try_moving():
                 raise
             self._race, self._is_only_choice = Race(), True
@@ -114,7 +114,7 @@ class AutoBoard(Board):
         return _LEAST_MOVING_SECONDS + size / _MOVED_BYTES_PER_SECOND
 
     def _try_moving(self) -> bool:
-        with suppress(OutOfMemoryError, InputError):
+        with suppress(MemoryError, InputError):
             self._move()
             return True
         return False
@@ -128,7 +128,7 @@ class AutoBoard(Board):
             self._require_direct_room(cells)
         try:
             new.paint(cells, Ink.LIVE)
-        except GolError:
+        except (GolError, MemoryError):
             new.clear()
             raise
         self._turn_to(new)

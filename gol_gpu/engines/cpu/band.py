@@ -23,7 +23,7 @@ class BandBoard(BoundedBoard, Band):
         self._halo = own.grown(0, bands.depth)
         if not whole.wraps:
             extent, self._halo = (each.overlap(whole.rect) or own for each in (extent, self._halo))
-        stepping, what = Stepping.of(setup.rule), f"A band of {own.height:,} rows of a {whole}"
+        stepping, what = Stepping.of(setup.stepped_rule), f"A band of {own.height:,} rows of a {whole}"
         grid = Grid(crew, stepping, Topology(whole.kind, extent.width, extent.height), setup.memory_limit, what)
         super().__init__(grid, range(stepping.planes), stepping.states, extent[:2])
         self.area, self._bands, self._transport = own, bands, transport

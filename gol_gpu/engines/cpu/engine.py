@@ -52,7 +52,7 @@ class CpuEngine(Engine):
         self.batches = _Batches(self._crew)
 
     def open_board(self, setup: Setup) -> Board:
-        stepping = Stepping.of(setup.rule, setup.layering)
+        stepping = Stepping.of(setup.stepped_rule, setup.layering)
 
         def bounded(topology: Topology, origin: tuple[int, int] = (0, 0)) -> BoundedBoard:
             what = f"A {topology}" + " with its layers" * bool(setup.layering.layers)

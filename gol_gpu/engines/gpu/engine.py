@@ -66,10 +66,12 @@ class GpuEngine(Engine):
         self.label = "Software rendering (no GPU)" if self._device.is_software else self._device.renderer
 
     def open_board(self, setup: Setup) -> Board:
-        return make_board(self._device, setup.rule, setup.topology, setup.kernel, setup.memory_limit, setup.layering)
+        return make_board(
+            self._device, setup.stepped_rule, setup.topology, setup.kernel, setup.memory_limit, setup.layering
+        )
 
     def open_band(self, setup: Setup, bands: Bands, index: int, transport: Transport) -> Band:
-        choice = CheckedChoice(self._device, setup.rule, setup.kernel, setup.layering, setup.topology)
+        choice = CheckedChoice(self._device, setup.stepped_rule, setup.kernel, setup.layering, setup.topology)
         return BandBoard(choice, bands, index, transport, setup.memory_limit)
 
     def open_field(self, setup: Setup, count: int) -> SoupField:

@@ -14,8 +14,9 @@ from gol_gpu.engines.hashlife.machine_code import Routines
 from gol_gpu.engines.hashlife.store import Store, StoreFullError, address
 from gol_gpu.model.packed import Ints
 from gol_gpu.model.rect import PLANE_LEVEL
-from gol_gpu.model.tree.editing import copied, detached
+from gol_gpu.model.tree.editing import copied, detached, moved
 from gol_gpu.model.tree.nodes import LEAST_ROOT_LEVEL, Table, Tree, empty_tree
+from gol_gpu.model.tree.reading import bounds
 from gol_gpu.support.errors import GolWarning, OutOfMemoryError
 from gol_gpu.support.memory import describe_bytes
 
@@ -25,6 +26,8 @@ _SHARE_OF_A_STEP = 1 / 4  # of the time so far. An unfinished step shows nothing
 _VISITS, _VISITS_BY_PROGRAM = 4000, 200  # a few milliseconds
 _LOSSES_IN_A_STEP = 3  # of all futures, after which a shorter step does better
 _THRASHING_SECONDS, _THRASHING_SHARE = 3, 0.25  # of the time, spent in collections
+_SPARE_LEVELS = 16  # for a pattern to grow or fly in, before it is moved again
+_FAR_LEVELS = 40
 _ADVICE = "Give it more with --memory-limit (in Python, memory_limit)."
 
 
@@ -59,20 +62,27 @@ class Universe:
         self._store: Store | None = None
         self._pins: weakref.WeakSet[Pin] = weakref.WeakSet()
         self._present, self._previous = self.pin(empty_tree()), self.pin(empty_tree())
+        self._offset: tuple[int, int] | None = None  # by which both trees were brought nearer: see `_choose_place`
+        self._aligned_level = 0  # from which the offset no longer serves
+        self._placed: Tree | None = None  # the present tree at its true place, once it has been asked for
         self._step: _Step | None = None
         self._largest_exponent = _FIRST_EXPONENT
         self._seconds = self._upkeep_seconds = 0.0  # since the last edit
+        self._next_look = 0.0  # in those seconds
         self._has_warned = False
         self._is_last_resort = False  # no step has ended since `_start_afresh`
 
     @property
     def tree(self) -> Tree:
-        return self._present.tree
+        if self._offset is None:
+            return self._present.tree
+        self._placed = self._placed or moved(self._present.tree, *self._offset)
+        return self._placed
 
     @property
     def previous_tree(self) -> Tree:
         """Before the last step."""
-        return self._previous.tree
+        return self._previous.tree if self._offset is None else moved(self._previous.tree, *self._offset)
 
     @property
     def collections(self) -> int:
@@ -91,8 +101,9 @@ class Universe:
         """Of any nodes."""
         is_own = tree.nodes is self._store or isinstance(tree.nodes, Table)
         self._present.tree, self._step = tree if is_own else detached(tree), None
+        self._offset = self._placed = None
         self._previous.close()
-        self._seconds = self._upkeep_seconds = 0.0
+        self._seconds = self._upkeep_seconds = self._next_look = 0.0
         self._largest_exponent, self._is_last_resort = _FIRST_EXPONENT, False
 
     def changed(self, change: Callable[[Tree], Tree]) -> Tree:
@@ -123,14 +134,14 @@ class Universe:
         self._warn_of_thrashing()
         done, now = 0, time.perf_counter()
         deadline = now + seconds
-        while done < generations and self.tree.root:
+        while done < generations and self._present.tree.root:
             try:
                 done += self._work(routines, generations - done, (start + done) % 2 * self._rule.alternates, seconds)
             except StoreFullError:
                 if done:
                     return done  # so that they are counted, whatever happens next
                 self._start_afresh()
-            except OutOfMemoryError:
+            except MemoryError:
                 if done:
                     return done
                 raise
@@ -140,7 +151,7 @@ class Universe:
                 self._step.seconds += now - before
             if now > deadline:
                 break
-        if done < generations and not self.tree.root:
+        if done < generations and not self._present.tree.root:
             self._previous.close()
             return generations
         return done
@@ -153,15 +164,17 @@ class Universe:
             step = self._step = None
         # The lowest bit first, so that what remains is a multiple of every longer step.
         exponent = min((generations & -generations).bit_length() - 1, self._largest_exponent)
-        top = max(self.tree.level + 2, exponent + 3)  # light cannot leave its middle half
-        if not self._has_room(store, 1 if step else 5 * (top - self.tree.level) + 2):
+        self._choose_place(exponent)
+        tree, step = self._present.tree, self._step
+        top = max(tree.level + 2, exponent + 3)  # light cannot leave its middle half
+        if not self._has_room(store, 1 if step else 5 * (top - tree.level) + 2):
             return 0
-        if self.tree.nodes is not store:
-            (self._present.tree,) = copied([self.tree], store)
+        if tree.nodes is not store:
+            (self._present.tree,) = copied([tree], store)
             return 0
         if step is None:
             frames = np.zeros((top + 2, FRAME_WORDS), np.int64)
-            frames[-1, 0], frames[-1, END] = routines.pad(store.header, self.tree.root, self.tree.level, top), 1
+            frames[-1, 0], frames[-1, END] = routines.pad(store.header, tree.root, tree.level, top), 1
             step = self._step = _Step(exponent, parity, top, frames, top + 1, store.losses_of_futures)
         elif step.exponent and store.losses_of_futures - step.losses_before >= _LOSSES_IN_A_STEP:
             self._largest_exponent, self._step = step.exponent // 2, None
@@ -176,13 +189,43 @@ class Universe:
         self._finish(store, step, seconds)
         return 1 << step.exponent
 
+    def _choose_place(self, exponent: int) -> None:
+        """Each level between the pattern and the origin takes nodes in every step, so a far pattern is stepped nearer.
+
+        The offset is a multiple of a square far larger than the pattern, so moving back shares all its nodes.
+        """
+        tree = self._present.tree
+        if self._offset is not None:
+            if max(tree.level, exponent) >= self._aligned_level:
+                self._present.tree, self._offset, self._placed = self.tree, None, None
+                self._previous.close()
+                self._step, self._next_look = None, 0.0
+            return
+        if tree.level < _FAR_LEVELS or self._seconds < self._next_look or not self._is_short_of_memory:
+            return
+        self._next_look = 2 * self._seconds  # finding the bounds costs as much as many steps
+        area = bounds(tree)
+        assert area
+        level = max(area.width.bit_length(), area.height.bit_length(), exponent) + _SPARE_LEVELS
+        if level + _SPARE_LEVELS < tree.level:
+            x, y = (corner + (1 << level - 1) >> level << level for corner in area[:2])
+            self._present.tree, self._offset, self._aligned_level = moved(tree, -x, -y), (x, y), level + 2
+            self._previous.close()
+            self._step = None
+            self._largest_exponent = max(self._largest_exponent, _FIRST_EXPONENT)
+
+    @property
+    def _is_short_of_memory(self) -> bool:
+        return self._is_last_resort or bool(self.collections)
+
     def _finish(self, store: Store, step: _Step, seconds: float) -> None:
         level, root = divmod(
             store.routines.crop(store.header, int(step.frames[-1, 0]), step.top - 1, LEAST_ROOT_LEVEL), 1 << 32
         )
         if level > PLANE_LEVEL:
             raise OutOfMemoryError("The pattern would reach beyond 2^4096, the largest coordinate.")
-        self._previous.tree, self._present.tree = self.tree, Tree(store, root, level)
+        self._previous.tree, self._present.tree = self._present.tree, Tree(store, root, level)
+        self._placed = None
         self._is_last_resort = False
         is_quick = 2 * step.seconds <= max(seconds, self._seconds * _SHARE_OF_A_STEP)
         if step.exponent == self._largest_exponent and is_quick and store.losses_of_futures == step.losses_before:
@@ -210,7 +253,7 @@ class Universe:
             self.release()
             raise OutOfMemoryError(f"HashLife needs more than {which}, {cap}. {_ADVICE}")
         self.release()
-        self._largest_exponent, self._is_last_resort = 0, True
+        self._largest_exponent, self._is_last_resort, self._next_look = 0, True, 0.0
 
     def _warn_of_thrashing(self) -> None:
         is_thrashing = self._seconds > _THRASHING_SECONDS and self._upkeep_seconds > _THRASHING_SHARE * self._seconds

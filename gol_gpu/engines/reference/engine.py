@@ -40,7 +40,7 @@ class ReferenceEngine(Engine):
     batches = _Batches()
 
     def open_board(self, setup: Setup) -> Board:
-        return make_board(setup.rule, setup.topology, setup.memory_limit, setup.layering)
+        return make_board(setup.stepped_rule, setup.topology, setup.memory_limit, setup.layering)
 
     def require_room_for_pattern(self, setup: Setup, cost: Cost) -> None:
         listed_bytes = 0 if setup.topology.is_bounded else cost.population * BYTES_PER_POINT

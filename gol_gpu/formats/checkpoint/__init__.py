@@ -22,6 +22,7 @@ from gol_gpu.formats.checkpoint.cells import (
 )
 from gol_gpu.formats.checkpoint.header import decode_header, encode_header
 from gol_gpu.formats.checkpoint.records import Contents, DamageError, Frame
+from gol_gpu.model.background import differs_from_golly
 from gol_gpu.model.cellset import BLOCK, CellSet
 from gol_gpu.model.layers import AGES, FOOD
 from gol_gpu.model.pattern import PatternData
@@ -49,7 +50,7 @@ def write(pattern: PatternData) -> Iterator[bytes]:
 
 def _write_tree(pattern: PatternData, cells: TreeCells) -> Iterator[bytes]:
     _require_states(pattern.rule, cells)
-    yield opening(pattern, records.VERSION)
+    yield opening(pattern, records.TREE_VERSION)
     yield from records.in_pieces(_TREE, packed_tree(cells))
     yield ending(Contents())
 
@@ -75,7 +76,12 @@ def write_parts(
 def opening(pattern: PatternData, least_version: int = records.PLAIN_VERSION) -> bytes:
     # The lowest version that will do, so that older releases open all that they can.
     rule_file = rule_file_of(pattern.rule)
-    version = records.VERSION if rule_file else records.LAYERED_VERSION if pattern.layering.layers else least_version
+    if differs_from_golly(pattern):
+        version = records.VERSION
+    elif rule_file:
+        version = records.TREE_VERSION
+    else:
+        version = records.LAYERED_VERSION if pattern.layering.layers else least_version
     header = records.record(_HEADER, Contents(), encode_header(pattern))
     return b"".join([records.signature(version), *records.in_pieces(_RULE, rule_file), header])
 
@@ -126,7 +132,7 @@ class Reader:
                     f"{records.VERSION}; upgrade gol-gpu."
                 )
             first, rule_pieces = records.read_frame(stream), []
-            while (first.tag, first.contents, version) == (_RULE, Contents(), records.VERSION):
+            while (first.tag, first.contents) == (_RULE, Contents()) and version >= records.TREE_VERSION:
                 rule_pieces.append(records.read_body(stream, first))
                 require_within_size_limit((len(rule_pieces) - 1) * records.PIECE_BYTES, "its rule")
                 first = records.read_frame(stream)
@@ -139,7 +145,7 @@ class Reader:
             self._planes |= {_LAYER_TAGS[name]: bits for name, bits in self.pattern.layering.layers.items()}
             self._places: dict[bytes, list[tuple[Frame, int]]] = {tag: [] for tag in self._planes}
             self._tree_pieces: list[bytes] = []
-            total = self._scan(may_hold_tree=version == records.VERSION)
+            total = self._scan(may_hold_tree=version >= records.TREE_VERSION)
             if self._tree_pieces:
                 self.pattern = replace(self.pattern, cells=self._tree(total))
         self.bounds = total.area if total.blocks else self.pattern.cells.bounds  # of the cells and the food

@@ -9,7 +9,10 @@ from gol_gpu.model.rect import Rect
 
 # As in PNG, a transfer that drops the high bit or changes line ends spoils these bytes.
 MAGIC = b"\x89GOL\r\n\x1a\n"
-PLAIN_VERSION, LAYERED_VERSION, VERSION = 1, 2, 3  # the second adds food and ages, and the third trees and rule files
+PLAIN_VERSION = 1
+LAYERED_VERSION = 2  # adds food and ages
+TREE_VERSION = 3  # adds trees and rule files
+VERSION = 4  # adds true cells
 MAX_BODY_BYTES, PIECE_BYTES = 4 << 20, 1 << 20
 NOWHERE = Rect(0, 0, 0, 0)
 

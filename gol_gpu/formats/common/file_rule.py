@@ -1,41 +1,17 @@
 """The rule that a file names, which may be a plain rule with markings on top, such as LifeHistory."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-from contextvars import ContextVar
 from typing import NamedTuple
 
+from gol_gpu.formats.common.reading import keeps_marks, note_unread
+from gol_gpu.model.marks import base_of, live_pattern, walls_of
+from gol_gpu.model.pattern import PatternData
 from gol_gpu.model.rules.resolving import marks_in
 from gol_gpu.model.rules.rule import LIFE, Rule
 from gol_gpu.support.errors import InputError
 from gol_gpu.support.text import Text
 
-KILLING_STATE = 6
 _MARKED_STATES = {"History": 7, "Super": 26}
 _LONGEST_RULE = 1000
-_keeps_marks: ContextVar[bool] = ContextVar("keeps_marks", default=False)
-_dropped: ContextVar[list[str] | None] = ContextVar("dropped", default=None)
-
-
-@contextmanager
-def noting_dropped_marks() -> Iterator[list[str]]:
-    """Gives a list of the rules whose marks were left out in the block."""
-    rules: list[str] = []
-    token = _dropped.set(rules)
-    try:
-        yield rules
-    finally:
-        _dropped.reset(token)
-
-
-@contextmanager
-def keeping_marks(is_kept: bool = True) -> Iterator[None]:
-    """Otherwise a file in a History or Super rule opens in the plain rule, with its odd states alive."""
-    token = _keeps_marks.set(is_kept or _keeps_marks.get())
-    try:
-        yield
-    finally:
-        _keeps_marks.reset(token)
 
 
 class FileRule(NamedTuple):
@@ -50,10 +26,9 @@ class FileRule(NamedTuple):
         name = spelled.decode().strip()
         try:
             plain_name, colon, grid = name.partition(":")
-            if not _keeps_marks.get() and (marks := marks_in(plain_name)):
+            if not keeps_marks() and (marks := marks_in(plain_name)):
                 rule = Rule.parse(marks[0] + colon + grid)
-                if (dropped := _dropped.get()) is not None:
-                    dropped.append(plain_name)
+                note_unread(f"the marks of {plain_name}")
                 return cls(rule, _MARKED_STATES[marks[1]], "".join(plain_name.split()))
             rule = Rule.parse(name)
         except InputError as error:
@@ -64,8 +39,20 @@ class FileRule(NamedTuple):
         """Why a cell in this state cannot be read."""
         if state < self.states:
             cause = f"state {state} of {self.markings}, which kills its neighbours, so {self.rule} cannot stand in"
-            return f"{cause}; keep the marks with --marks, or in Python marks=True"
+            return f"{cause}; keep its rule and its marks"
         return f"a cell state ({state}) that {self.markings or self.rule} lacks: it has 0 to {self.states - 1}"
 
 
 PLAIN_LIFE = FileRule(LIFE, 2)
+
+
+def without_marks(pattern: PatternData) -> PatternData:
+    """What a reader gives that is asked to leave the marks out."""
+    if not base_of(pattern.rule):
+        return pattern
+    if walls_of(pattern.cells).population:
+        raise InputError(
+            f"The pattern has the walls of {pattern.rule}, which kill their neighbours; keep its rule and its marks."
+        )
+    note_unread(f"the marks of {pattern.rule}")
+    return live_pattern(pattern)

@@ -1,15 +1,19 @@
 """Tables of whole numbers as text, read and written in bulk."""
 
+import re
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
 
 from gol_gpu.model.packed import Ints, Words
+from gol_gpu.support.text import Text
 
 _CHUNK = 1 << 20
 _ROWS = 1 << 14
 _GROUP = 10_000
+_TYPESET_MINUS = re.compile(rb"(?P<comment>^[ \t]*+(?:!|#(?![Pp] )).*)|\xe2(?:\x88\x92|\x80\x93)(?=\d)", re.MULTILINE)
 
 
 def line_spans(data: bytes, start: int, end: int) -> Iterator[tuple[int, int]]:
@@ -78,3 +82,10 @@ def spell_numbers(numbers: Ints) -> list[Words]:
     if numbers.min(initial=0) < 0:
         words.append((numbers < 0) * np.uint32(ord("-")))
     return words[::-1]
+
+
+def with_plain_minus(text: Text) -> Text:
+    """Pages and word processors set a minus sign or a dash before a negative number."""
+    if text.data.isascii():
+        return text
+    return replace(text, data=_TYPESET_MINUS.sub(lambda found: found["comment"] or b"-", text.data))

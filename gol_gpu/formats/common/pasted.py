@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 
+from gol_gpu.formats.common.reading import note_unread
 from gol_gpu.formats.common.sniffing import (
     FURTHER_RLE,
     HEAD,
@@ -55,6 +56,7 @@ def code_block(text: Text) -> Text:
         return text
     if closing and (further := FURTHER_RLE.search(text.data, closing.end())):
         warn_of_further_rle(text, further.start())
+    note_unread("the text around the pattern")
     return block
 
 

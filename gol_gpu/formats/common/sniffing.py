@@ -2,6 +2,7 @@
 
 import re
 
+from gol_gpu.formats.common.reading import note_unread
 from gol_gpu.support.text import Text
 
 HEAD = 1 << 16
@@ -32,6 +33,7 @@ def is_rle_or_rule(text: Text) -> bool:
 
 
 def warn_of_further_rle(text: Text, offset: int) -> None:
+    note_unread("a further pattern")
     text.warn("a further RLE starts here, and only the first was opened; save each in a file of its own", offset)
 
 

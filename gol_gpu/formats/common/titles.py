@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from itertools import islice
 
 from gol_gpu.formats.common.file_rule import PLAIN_LIFE, FileRule
+from gol_gpu.formats.common.reading import note_unread
 from gol_gpu.support.errors import InputError, quoted
 from gol_gpu.support.text import Text
 
@@ -18,32 +19,51 @@ RULE_LINE = re.compile(
 )
 _MENTION = re.compile(rb"^[ \t]*+(?![#!/%%]).{0,200}?\b(%s)" % _NOTATION, re.MULTILINE | re.IGNORECASE)
 _RULE_NOTE = re.compile(r"\s*rule(?:string)?\s*[:=]\s*(\S.*)", re.IGNORECASE)
+_TITLE_LINE = re.compile(rb"^[ \t]*+(?![#!]|//|\[M2\])[^\n]*?[a-zA-Z]{3}.*", re.MULTILINE)
 _LONGEST_TITLE = 1 << 16
 _MOST_TRIED = 10
 _WAY_OUT = "to set a rule, make the first line read like 'Rule: B36/S23'"
 
 
 def chosen_rule(text: Text, end: int, stated: FileRule | None = None, comments: Iterable[str] = ()) -> FileRule:
-    """The rule that the format states, or else the one in the titles up to `end`, or Life. Warns of any other."""
+    """The rule that the format states, or else that of a title up to `end` or of a comment, or Life."""
     end = min(end, _LONGEST_TITLE)
+    if any(not RULE_LINE.match(line[0]) for line in _TITLE_LINE.finditer(text.data, 0, end)):
+        note_unread("the text above the pattern")
     if title := RULE_LINE.search(text.data, 0, end):
         spelled = title["named"] or title["spelled"]
         rule, shown = _parsed(text, spelled), quoted(spelled.decode(errors="replace").strip())
         if stated and rule and rule.rule != stated.rule:
             text.warn(f"the title's rule {shown} gave way to the pattern's own, {stated.rule}", title.start())
         elif not stated and not rule:
-            text.warn(f"{shown} is no rule that gol-gpu knows, so Life was taken; {_WAY_OUT}", title.start())
+            _report_unknown(text, spelled, title.start())
         return stated or rule or PLAIN_LIFE
     if stated:
         return stated
-    mentions = [(found[1], "title") for found in islice(_MENTION.finditer(text.data, 0, end), _MOST_TRIED)]
-    notes = islice(filter(None, map(_RULE_NOTE.fullmatch, comments)), _MOST_TRIED)
-    for spelled, place in mentions + [(note[1].encode(), "comment") for note in notes]:
-        if (rule := _parsed(text, spelled)) is None or rule.rule != PLAIN_LIFE.rule:
-            shown = quoted(spelled.decode(errors="replace"))
-            text.warn(f"a {place} mentions the rule {shown}, but Life was taken; {_WAY_OUT}")
+    if note := rule_note_in(comments):
+        spelled = _RULE_NOTE.sub(r"\1", note).encode()
+        if rule := _parsed(text, spelled):
+            return rule
+        _report_unknown(text, spelled, None)
+    for mention in islice(_MENTION.finditer(text.data, 0, end), _MOST_TRIED):
+        if (rule := _parsed(text, mention[1])) is None or rule.rule != PLAIN_LIFE.rule:
+            shown = quoted(mention[1].decode(errors="replace"))
+            text.warn(f"a title mentions the rule {shown}, but Life was taken; {_WAY_OUT}")
             break
     return PLAIN_LIFE
+
+
+def rule_note_in(comments: Iterable[str]) -> str | None:
+    """The first comment such as 'Rule: B36/S23'."""
+    return next(filter(_RULE_NOTE.fullmatch, comments), None)
+
+
+def _report_unknown(text: Text, spelled: bytes, offset: int | None) -> None:
+    """One word is meant as a rule, and Life would give other cells. Several may be prose."""
+    problem = f"{quoted(spelled.decode(errors='replace').strip())} is no rule that gol-gpu knows"
+    if len(spelled.split()) == 1:
+        raise text.error(f"{problem}; put its .rule file beside the pattern, or mend that line", offset)
+    text.warn(f"{problem}, so Life was taken; {_WAY_OUT}", offset)
 
 
 def _parsed(text: Text, spelled: bytes) -> FileRule | None:

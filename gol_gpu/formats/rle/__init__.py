@@ -7,7 +7,9 @@ from itertools import chain
 from gol_gpu.formats.common.file_rule import FileRule
 from gol_gpu.formats.common.files import check_population, within_size_limit
 from gol_gpu.formats.common.notes import comment_line, comment_text, note_lines
+from gol_gpu.formats.common.reading import report_cut
 from gol_gpu.formats.common.titles import chosen_rule
+from gol_gpu.formats.common.true_cells import noted_for_golly
 from gol_gpu.formats.rle.decoding import LETTERS, Notation, codes_of, decode_cells
 from gol_gpu.formats.rle.encoding import encode_cells
 from gol_gpu.formats.rle.postscript import end_of_cells, notes_after
@@ -116,7 +118,7 @@ def read(text: Text) -> PatternData:
     if not is_near:
         cells = moved_anywhere(cells, *corner)
     if not end and rows < max(size[1], size[0] > 0):
-        text.warn(f"it has {counted(rows, 'row')}, fewer than its header says, and no '!', so it may be cut short")
+        report_cut(text, f"it has {counted(rows, 'row')}, fewer than its header says, and no '!'")
     if cells.bounds and not grid.rect.covers(cells.bounds):
         x, y, width, height = cells.bounds
         raise text.error(f"its {width}x{height} cells at ({x}, {y}) do not fit on its own grid, a {grid}")
@@ -182,6 +184,7 @@ def _origin(grid: Topology, position: tuple[int, int] | None, size: tuple[int, i
 
 def write(pattern: PatternData, frame: Rect | None = None) -> Iterator[bytes]:
     """A frame around the cells keeps their empty margin. It must lie within 10^18."""
+    pattern = pattern if frame else noted_for_golly(pattern)
     grid = grid_of(pattern.rule)
     x, y, width, height = frame or pattern.cells.bounds or Rect(*grid.centre, 0, 0)
     cells = pattern.cells

@@ -12,11 +12,12 @@ import numpy as np
 
 from gol_gpu.formats.common.assembly import Assembly
 from gol_gpu.formats.common.cost import SQUARE, Cost, require_affordable
-from gol_gpu.formats.common.file_rule import KILLING_STATE, FileRule
+from gol_gpu.formats.common.file_rule import FileRule
 from gol_gpu.formats.common.files import MAX_LIVE_CELLS
 from gol_gpu.formats.rle.long_runs import LongRuns, cost_of, with_long_runs
 from gol_gpu.formats.rle.stretches import Stretches, cells_of
 from gol_gpu.model.cellset import BLOCK, CellSet
+from gol_gpu.model.marks import WALL
 from gol_gpu.model.packed import Cells, Ints
 from gol_gpu.model.rect import MAX_COORDINATE
 from gol_gpu.support.errors import InputError, quoted
@@ -226,7 +227,7 @@ def _states(chunk: _Chunk, rule: FileRule, tags: Ints, symbols: Cells, counts: I
         states[prefixes[paired] + 1] = counts[prefixes[paired] + 1] = 0
     refused = states >= rule.states
     if rule.markings:
-        refused |= states == KILLING_STATE
+        refused |= states == WALL
     if refused.any():
         run = int(refused.argmax())
         state, offset = int(states[run]), chunk.offset_of(tags[run])

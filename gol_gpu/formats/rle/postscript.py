@@ -3,6 +3,7 @@
 import re
 
 from gol_gpu.formats.common.notes import comment_line
+from gol_gpu.formats.common.reading import note_unread
 from gol_gpu.formats.common.sniffing import FURTHER_RLE, warn_of_further_rle
 from gol_gpu.support.text import Text, excess_of_notes
 
@@ -38,6 +39,7 @@ def notes_after(text: Text, start: int, earlier: list[str]) -> list[str]:
         return []
     # Twice the size leaves room for the marks that saving adds.
     if excess := excess_of_notes(len(earlier) + rest.count(b"\n") + 100, 2 * (sum(map(len, earlier)) + len(rest))):
+        note_unread("the text after the pattern")
         text.warn(f"the text after '!' was left out, since saving it could take {excess}", start)
         return []
     lines = rest.split(b"\n")

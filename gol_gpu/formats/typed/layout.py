@@ -8,9 +8,9 @@ from typing import NamedTuple
 from gol_gpu.formats.typed.lines import Line
 from gol_gpu.formats.typed.marks import BLANK, NO_MARK, looks_dead, marks_in
 
-SIZE = re.compile(r"\s*[1-9]\d{0,6}(?:(?:\s*[,;x\u00d7]\s*|\s+)\d{1,7}){0,2}[\s,;]*")
+SIZE = re.compile(r"\s*+[1-9]\d{0,6}(?:(?:\s*+[,;x\u00d7]\s*+|\s++)\d{1,7}){0,2}[\s,;]*+")
 _SEPARATORS = (";", "\t", "|", ",", " ", "")
-_NEVER_A_ROW = re.compile(r"\s*(?:!.*|#[A-Z]|#\S* \w\w.*|//.*|[=~]{3,}|)\s*")
+_NEVER_A_ROW = re.compile(r"\s*+(?:!.*|#[A-Z]|#\S*+ \w\w.*|//.*|[=~]{3,}|)\s*+")
 _SAMPLE_LINES = 200
 
 

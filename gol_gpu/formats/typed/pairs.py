@@ -10,7 +10,8 @@ import numpy as np
 from gol_gpu.formats.common.centred import from_file_coordinates
 from gol_gpu.formats.common.gathering import gathered
 from gol_gpu.formats.common.hash_lines import Notes, hash_lines
-from gol_gpu.formats.common.numbers import line_spans, parse_table, plain_lines
+from gol_gpu.formats.common.numbers import line_spans, parse_table, plain_lines, with_plain_minus
+from gol_gpu.formats.common.reading import report_cut
 from gol_gpu.formats.common.sniffing import HEAD, is_rle_or_rule
 from gol_gpu.formats.common.titles import RULE_LINE, chosen_rule
 from gol_gpu.formats.typed.lines import ASSIGNMENT, require_whole
@@ -32,7 +33,12 @@ _COLUMNS = {
 }
 _QUALIFIER = "(?:cell|coord(?:inate)?|idx|index|num(?:ber)?|pos(?:ition)?)"
 _QUALIFIED = re.compile(f"(?:{_QUALIFIER}[-_.]?)?(x|y|row|col|column)(?:[-_.]?{_QUALIFIER})?")
-_ROWS_FIRST = re.compile(
+_ROWS_THEN_COLUMNS = re.compile(
+    rb"(?<![a-z])(?:(?:rows?|ys?|lines?)(?:\W{1,3}(?:and|by|first|index|number|then))*\W{1,4}(?:col(?:umn)?s?|xs?)"
+    rb"|(?-i:r[ ,;\t]+c|i[ ,;\t]+j))(?![a-z])",
+    re.IGNORECASE,
+)
+_ROWS_FIRST = re.compile(  # perhaps
     rb"(?<![a-z])(?:rows?|ys?|r|i|lines?)(?![a-z])[^\n\d]{1,20}?(?<![a-z])(?:col(?:umn)?s?|xs?|c|j)(?![a-z])",
     re.IGNORECASE,
 )
@@ -122,6 +128,7 @@ def _rest(text: Text, offset: int) -> bytes:
 
 
 def sniff(text: Text) -> bool:
+    text = with_plain_minus(text)
     if is_rle_or_rule(text) or not (start := _start(text)):
         return False
     if start.columns:
@@ -153,11 +160,12 @@ def _is_picture(text: Text, start: _Start) -> bool:
 
 
 def read(text: Text) -> PatternData:
+    text = with_plain_minus(text)
     start = _start(text)
     if not start:
         raise text.error("it holds no line of x and y")
     require_whole(text)
-    columns = start.columns or ("x", "y")
+    columns = start.columns or (("y", "x") if _says_rows_first(text, start) else ("x", "y"))
     if other := next((name for name in columns if name not in _COLUMNS.values() or columns.count(name) > 1), None):
         raise text.error(f"its column {quoted(other)} could change what the lines mean; keep only x, y and state")
     require_host_memory(12 * len(text.data), f"Reading {text.source}")
@@ -180,6 +188,10 @@ def read(text: Text) -> PatternData:
         else CellSet.from_points(points, states.astype(np.uint8))
     )
     return notes.pattern(from_file_coordinates(cells, rule, text.source), rule)
+
+
+def _says_rows_first(text: Text, start: _Start) -> bool:
+    return _ROWS_THEN_COLUMNS.search(text.data, 0, start.offset) is not None
 
 
 def _table(text: Text, start: int, end: int, columns: int) -> Ints:
@@ -217,9 +229,11 @@ def _line_of(text: Text, start: int, numbers: bytes, index: int) -> int:
 
 def _warn_of_doubts(text: Text, start: _Start, points: Ints) -> None:
     if start.total is not None and start.total > len(points) and start.total != points.max() + 1:
-        doubt = f"it has {counted(len(points), 'cell')} below the number {start.total:,}, so it may be cut short"
-        text.warn(f"{doubt}; if that is not their count, put a # before it")
-    if not start.columns and (order := _ROWS_FIRST.search(text.data, 0, start.offset)):
+        number = f"the number {start.total:,} (put a # before it if it is not their count)"
+        report_cut(text, f"it has {counted(len(points), 'cell')} below {number}")
+    if not (start.columns or _says_rows_first(text, start)) and (
+        order := _ROWS_FIRST.search(text.data, 0, start.offset)
+    ):
         way_out = "to settle it, add a line 'y,x' or 'x,y' just above the cells"
         text.warn(f"this line may say that the row comes first, but x was taken first; {way_out}", order.start())
     opening = text.data[start.offset : start.offset + HEAD].lstrip()

@@ -8,6 +8,7 @@ from gol_gpu.formats import plaintext
 from gol_gpu.formats.common.centred import centred_picture
 from gol_gpu.formats.common.notes import with_notes
 from gol_gpu.formats.common.raster import MAX_SIDE, check_claim
+from gol_gpu.formats.common.reading import report_cut
 from gol_gpu.formats.common.sniffing import HEAD, is_rle_or_rule
 from gol_gpu.formats.common.titles import chosen_rule
 from gol_gpu.formats.typed.layout import Layout, layout_of
@@ -90,7 +91,7 @@ def read(text: Text) -> PatternData:
     check_claim(width, height, MAX_CELLS, text.source)
     if len(picture.size) == 2 and width in picture.size and height < sum(picture.size) - width:
         size = "x".join(map(str, picture.size))
-        text.warn(f"it has {counted(height, 'row')} below a size of {size}, so it may be cut short")
+        report_cut(text, f"it has {counted(height, 'row')} below a size of {size}")
 
     if literal_start(text.data) is not None and (layers := _LAYERS.search(text.data, 0, HEAD)):
         text.warn("it has three axes, and its boards were put one below another; save one at a time", layers.start())
@@ -139,8 +140,10 @@ def _aligned(text: Text, lines: list[Line], layout: Layout) -> list[str]:
     has_dead_ends = len({line.text[-1] for line in full}) > 1
     if len(indents) > 1 and not layout.separator:
         text.warn("its rows are indented unevenly, and that was ignored; to settle it, write out every dead cell")
+    elif has_dead_ends and odd is full[-1] and len(odd.text) < width and not text.data.endswith(b"\n"):
+        report_cut(text, problem, odd.offset)
     elif has_dead_ends and (odd is full[-1] or layout.separator or layout.marks.isdigit()):
-        text.warn(f"{problem}, so the file may be cut short; missing cells were taken as dead", odd.offset)
+        text.warn(f"{problem}; missing cells were taken as dead", odd.offset)
     return [line.text for line in lines]
 
 

@@ -36,6 +36,7 @@ class Ranged:
     survivals: Spans
     births: Spans
     shape: str  # what follows N in the rule's name: see neighbourhoods.py
+    steps_true_cells: bool = False  # as for a `Table`
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         # Release 0.1.0 had a single span for each.
@@ -79,13 +80,17 @@ class Ranged:
 
     @cached_property
     def alternates(self) -> bool:
-        """Whether the background is alive in every other generation."""
-        return self.births_from_nothing and not any(0 in span for span in self._inverted(self.surviving_totals))
+        """Whether the cells are held XOR a background that is alive in every other generation."""
+        if self.steps_true_cells or not self.births_from_nothing:
+            return False
+        return not any(0 in span for span in self._inverted(self.surviving_totals))
 
     def as_stored(self, generation: int) -> "Ranged":
-        """The transition from this generation to the next, for cells that are stored XOR the background."""
+        """The transition from this generation to the next, for the cells as they are held."""
         if not self.births_from_nothing:
             return self
+        if self.steps_true_cells:
+            return replace(self, steps_true_cells=False)
         stays, born = self.surviving_totals, self.births
         is_odd = generation % 2 == 1
         if is_odd or not self.alternates:  # the background is alive now

@@ -32,6 +32,7 @@ class Table:
     """Any rule of range 1."""
 
     entries: bytes  # for each block, whether its centre lives
+    steps_true_cells: bool = False  # under B0, cells are held as they are, and not XOR the background
     radius = 1
 
     @classmethod
@@ -73,13 +74,15 @@ class Table:
 
     @property
     def alternates(self) -> bool:
-        """Whether the background is alive in every other generation."""
-        return self.births_from_nothing and not self.entries[-1]
+        """Whether the cells are held XOR a background that is alive in every other generation."""
+        return self.births_from_nothing and not (self.steps_true_cells or self.entries[-1])
 
     def as_stored(self, generation: int) -> "Table":
-        """The transition from this generation to the next, for cells that are stored XOR the background."""
+        """The transition from this generation to the next, for the cells as they are held."""
         if not self.births_from_nothing:
             return self
+        if self.steps_true_cells:
+            return Table(self.entries)
         if not self.alternates:
             return Table.of(~self.lives[::-1])
         return Table.of(self.lives[::-1] if generation % 2 else ~self.lives)

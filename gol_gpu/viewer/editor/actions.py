@@ -6,6 +6,7 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
 
+from gol_gpu.model.marks import base_of
 from gol_gpu.render.hexagons import is_hexagonal
 from gol_gpu.render.themes import BRIGHTNESSES, THEMES
 from gol_gpu.viewer.editor import turns
@@ -146,7 +147,7 @@ def _has_hexagons(editor: Editor) -> object:
 
 
 def _has_no_table(editor: Editor) -> object:
-    return not is_table(editor.simulation.rule)
+    return base_of(editor.simulation.rule) or not is_table(editor.simulation.rule)
 
 
 def _allows_food(editor: Editor) -> object:
@@ -166,7 +167,7 @@ _FIRST_STEPS: dict[Test, str] = {
     _has_either: "Select something first ({Select}), or pick a stamp ({Stamp})",
     _has_states: "This rule has only two states: Draw ({Draw}) and Erase ({Erase}) give them",
     _has_hexagons: "This rule is not hexagonal. One that is: B2o/S2m34H",
-    _has_no_table: "That cannot be used with a rule table, or with marks",
+    _has_no_table: "That cannot be used with a rule table",
     _allows_food: "Food needs a bounded board, and a rule of two states that is no rule table: see the Food tab",
     _has_tabs: "This is the only tab. {New tab} opens another",
 }

@@ -8,6 +8,7 @@ from gol_gpu.analysis.objects import census
 from gol_gpu.analysis.objects.identify import identity_of
 from gol_gpu.analysis.objects.identity import DEFAULT_LIMIT, Identity
 from gol_gpu.model.cellset import CellSet
+from gol_gpu.model.marks import live_pattern
 from gol_gpu.model.pattern import PatternData
 from gol_gpu.model.rect import WORLD, Rect
 from gol_gpu.model.rules.rule import on_grid
@@ -102,9 +103,8 @@ class Analysis:
         census.check_population(cells.population)
         _require_listable(cells)
         self.forget_census()
-        self.counting = Worker(
-            partial(census_rows_of, PatternData(cells, on_grid(simulation.rule, simulation.topology)))
-        )
+        pattern = live_pattern(PatternData(cells, on_grid(simulation.rule, simulation.topology)))
+        self.counting = Worker(partial(census_rows_of, pattern))
         self.counted = Counted(simulation.generation, simulation.revision, self._timeline.epoch.start, bool(excess))
 
     def _excess(self, population: int, bounds: Rect | None) -> str:

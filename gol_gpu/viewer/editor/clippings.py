@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from gol_gpu.api.pattern import Pattern, unwrapped
 from gol_gpu.formats import rle
+from gol_gpu.formats.common.reading import CutShortError
 from gol_gpu.model.pattern import PatternData
 from gol_gpu.model.rect import Rect
 from gol_gpu.model.rules.rule import grid_of
@@ -30,7 +31,9 @@ def pattern_in(text: str) -> PatternData:
     if not text.strip():
         raise InputError("The clipboard holds no text.")
     try:
-        return load_data(unwrapped(Pattern.parse(text, marks=True)))
+        return load_data(unwrapped(Pattern.parse(text)))
+    except CutShortError as error:
+        raise CutShortError(error.sign.replace("The text", "The clipboard", 1)) from None
     except InputError as error:
         raise InputError(str(error).replace("The text", "The clipboard", 1)) from None
 

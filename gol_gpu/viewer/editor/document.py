@@ -12,7 +12,7 @@ from gol_gpu.formats.common.losses import describe_losses
 from gol_gpu.formats.common.notes import comment_line, comment_text, note_lines
 from gol_gpu.model.layers import PLAIN
 from gol_gpu.model.pattern import PatternData
-from gol_gpu.model.rules.rule import Rule, grid_of, transition_of, without_grid
+from gol_gpu.model.rules.rule import Rule, grid_of, without_grid
 from gol_gpu.model.setup import Setup
 from gol_gpu.model.topology import MAX_SIDE, Topology
 from gol_gpu.simulation.arguments import path_of, whole_number
@@ -31,11 +31,6 @@ from gol_gpu.viewer.history.timeline import Timeline
 
 _LARGEST_CUT = 32768
 _SECONDS_TO_ARRIVE = 5
-
-
-def options_for_opening(setup: Setup) -> Options:
-    """A pattern brings its own rule and grid, and runs on what the last board ran on."""
-    return replace(Options.running_like(setup), marks=True)
 
 
 def name_from(path: Path) -> str:
@@ -72,6 +67,7 @@ class Document:
         return next((event.edit for event in reversed(self._timeline.events) if event.tick == position), None)
 
     def perform(self, edit: Edit, *, continues: bool = False) -> None:
+        before = self.simulation.header(), self.simulation.setup.layering
         if edit.starts_afresh:
             self._keep_or_warn()
         if isinstance(edit, Restart):
@@ -79,7 +75,7 @@ class Document:
         self._timeline.perform(edit, continues=continues, mid_run=self._playback.running)
         if edit.starts_afresh:
             self._begin(edit)
-        elif self.is_edited or self.path or not isinstance(edit, Reshape):
+        elif not isinstance(edit, Reshape) or before != (self.simulation.header(), self.simulation.setup.layering):
             self.note_edit()
 
     def travel(self, tick: int, seconds: float) -> None:
@@ -152,7 +148,7 @@ class Document:
 
     def set_generation(self, generation: int) -> None:
         simulation = self.simulation
-        if transition_of(simulation.rule).alternates and (generation - simulation.generation) % 2:
+        if simulation.setup.alternates and (generation - simulation.generation) % 2:
             parity = "odd" if simulation.generation % 2 else "even"
             raise InputError(f"The background of {simulation.rule} alternates, so the generation must stay {parity}.")
         if generation != simulation.generation:
@@ -239,7 +235,7 @@ class Document:
 
     def open(self, what: Path | PatternData, name: str = "") -> None:
         """If it cannot be opened, nothing changes. `name` is for a pattern that has none."""
-        options = options_for_opening(self.simulation.setup)
+        options = Options.running_like(self.simulation.setup)
         source = Source(what, options)
         with closing(source.open_board(source.setup_under(options))) as opened:
             opened.notes = replace(opened.notes, name=opened.notes.name or name)
@@ -260,18 +256,21 @@ class Document:
         """To a format that cannot hold all of the board, it is only an export: the work is still unsaved."""
         save_board(self.simulation, path := path_of(path))
         writer = formats.check_destination(path)
-        loses_layers = self.simulation.setup.layering.layers and not writer.holds_layers
-        if not (loses_layers or (writer.lacks and describe_losses(self.simulation.pattern_data(), writer.lacks))):
+        if not describe_losses(self.simulation.header(), writer.lacks):
             if self.is_edited:  # or else the copy is of earlier work
                 self.recovery.note_saved()
             self.path, self.is_edited = path, False
         self._settings.note_recent(path.absolute())
         self._notices.tell(f"Saved {printable(str(path))}")
 
-    def restore(self, leftover: Leftover) -> None:
-        self.open(leftover.path)
+    def open_unsaved(self, what: Path | PatternData, name: str = "") -> None:
+        """As `open`, for work that is in no file of the user's."""
+        self.open(what, name)
         self._restored += [event.edit for event in self._timeline.events[-1:]]
         self.note_edit()
+
+    def restore(self, leftover: Leftover) -> None:
+        self.open_unsaved(leftover.path)
         with self._notices.reporting():
             self.keep(is_new_work=False)
             self.discard(leftover)

@@ -1,12 +1,16 @@
 """The viewer's state, and the commands that span its parts. Needs no window, so tests drive it directly."""
 
+from collections.abc import Callable
 from contextlib import nullcontext, suppress
 from enum import Enum, auto
 from fractions import Fraction
+from functools import wraps
 from pathlib import Path
+from typing import Concatenate, NamedTuple, ParamSpec
 
 from gol_gpu import library
-from gol_gpu.formats.common.file_rule import keeping_marks
+from gol_gpu.formats.common.reading import CutShortError, reading
+from gol_gpu.model.marks import base_of
 from gol_gpu.model.rect import Rect
 from gol_gpu.model.rules.finding import EXTENSION
 from gol_gpu.model.rules.rule import Rule
@@ -14,7 +18,7 @@ from gol_gpu.render.camera import Camera
 from gol_gpu.render.themes import Theme
 from gol_gpu.simulation.arguments import seed_of
 from gol_gpu.simulation.loading import load_data
-from gol_gpu.simulation.options import fits
+from gol_gpu.simulation.options import Options, fits
 from gol_gpu.simulation.simulation import Simulation
 from gol_gpu.simulation.sources import reading_for, reading_under
 from gol_gpu.support.errors import GolError, InputError, printable, roughly
@@ -22,7 +26,7 @@ from gol_gpu.viewer.editor import clippings
 from gol_gpu.viewer.editor.analysis import Analysis
 from gol_gpu.viewer.editor.colours import themes_with
 from gol_gpu.viewer.editor.directions import has_directions
-from gol_gpu.viewer.editor.document import Document, options_for_opening
+from gol_gpu.viewer.editor.document import Document
 from gol_gpu.viewer.editor.exports import Exports
 from gol_gpu.viewer.editor.folders import FolderTree
 from gol_gpu.viewer.editor.navigation import Navigation, reach_of
@@ -37,8 +41,9 @@ from gol_gpu.viewer.editor.tabs import Tabs
 from gol_gpu.viewer.editor.tools import Tools
 from gol_gpu.viewer.editor.turns import Turns
 from gol_gpu.viewer.history.edits import Edit, Restart
-from gol_gpu.viewer.history.states import base_of
 from gol_gpu.viewer.history.timeline import Timeline
+
+_P = ParamSpec("_P")
 
 
 class Dialog(Enum):
@@ -52,6 +57,32 @@ class Dialog(Enum):
     GENERATION = auto()
     CLOSE_TAB = auto()
     QUIT = auto()
+    CUT_SHORT = auto()
+
+
+class CutShort(NamedTuple):
+    """A pattern that was refused, and the offer to take what there is of it."""
+
+    sign: str
+    take_part: Callable[[], None]
+
+
+def _offering_a_part(opening: Callable[Concatenate["Editor", _P], None]) -> Callable[Concatenate["Editor", _P], None]:
+    @wraps(opening)
+    def offering(editor: "Editor", /, *arguments: _P.args, **options: _P.kwargs) -> None:
+        def take_part() -> None:
+            with reading(partial=True):
+                opening(editor, *arguments, **options)
+
+        try:
+            opening(editor, *arguments, **options)
+        except CutShortError as error:
+            editor.cut_short = CutShort(error.sign, take_part)
+            editor.dialog = Dialog.CUT_SHORT
+        else:
+            editor.dialog = None
+
+    return offering
 
 
 class Clipboard:
@@ -83,6 +114,7 @@ class Editor:
         self.theme, self.density = settings.theme, settings.density  # the command line may differ from the settings
         self.seed: int | None = None  # of the next soup; None for a fresh one each time
         self.dialog: Dialog | None = None
+        self.cut_short: CutShort | None = None
         self.wants_browser = self.wants_census_page = self.is_fullscreen = self.wants_to_quit = False
         self.wants_folders = False
         self.wants_search = False  # the browser's field is to get the keyboard
@@ -172,6 +204,7 @@ class Editor:
         else:
             self.randomize(state)
 
+    @_offering_a_part
     def open(self, what: Path | library.Entry, *, in_new_tab: bool = False) -> None:
         """A rule's file becomes the rule of the board as it is."""
         self.tools.abandon()
@@ -186,11 +219,12 @@ class Editor:
                 self.document.open(what.data)
         self.tab.show_new_board()
 
+    @_offering_a_part
     def open_clipboard(self) -> None:
-        with reading_under(options_for_opening(self.simulation.setup)):
+        with reading_under(Options.running_like(self.simulation.setup)):
             pattern = clippings.pattern_in(self.clipboard.text)
         with self.tabs.opening():
-            self.document.open(pattern, "Clipboard")
+            self.document.open_unsaved(pattern, "Clipboard")
         self.tab.show_new_board()
 
     def restore(self, leftover: Leftover, *, in_new_tab: bool = False) -> None:
@@ -298,6 +332,7 @@ class Editor:
         self.copy()
         self.selection.clear()
 
+    @_offering_a_part
     def paste(self) -> None:
         with reading_for(self.simulation):
             pattern = clippings.pattern_in(text := self.clipboard.text)
@@ -305,8 +340,9 @@ class Editor:
         frame = frame if frame and fits(frame, self.simulation.topology) else None
         self._arm(Stamp.of(pattern.name or "The clipboard's pattern", pattern, frame=frame), once=True)
 
+    @_offering_a_part
     def stamp_file(self, path: Path) -> None:
-        with reading_for(self.simulation), keeping_marks(True):
+        with reading_for(self.simulation), reading():
             pattern = load_data(path)
         self._arm(Stamp.of(pattern.name or printable(path.name), pattern))
 
@@ -325,7 +361,7 @@ class Editor:
 
     def next_stamp(self, direction: int) -> None:
         """The first press takes up the last stamp used."""
-        entries = library.catalogue(marks=True)
+        entries = library.catalogue()
         last = next((place for place, entry in enumerate(entries) if entry.name == self._last_stamp), 0)
         first = last + (direction if self.tools.stamp else 0)
         for passed in range(len(entries)):

@@ -5,7 +5,6 @@ from contextlib import closing
 from gol_gpu.model.cellset import CellSet
 from gol_gpu.model.pattern import PatternData
 from gol_gpu.model.rect import Rect
-from gol_gpu.model.rules.rule import transition_of
 from gol_gpu.model.soup import Soup
 from gol_gpu.model.tree.cells import moved_anywhere, placed_anywhere
 from gol_gpu.simulation.simulation import Simulation
@@ -125,8 +124,11 @@ class Selection:
         self._document.perform(AdvanceOutside(self.cells(), area=self._to_advance()))
 
     def _to_advance(self) -> Rect:
-        if transition_of(rule := self._simulation.rule).alternates:
-            raise InputError(f"The background of {rule} alternates, so a part of the board cannot advance by itself.")
+        setup = self._simulation.setup
+        if setup.alternates or setup.differs_from_golly:
+            raise InputError(
+                f"The background of {setup.rule} comes to life, so a part of the board cannot advance by itself."
+            )
         return self._required()
 
     def fill(self, density: float, seed: int, state: int = 1) -> None:

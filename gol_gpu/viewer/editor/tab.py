@@ -2,7 +2,6 @@
 
 from contextlib import ExitStack, suppress
 
-from gol_gpu.model.rules.automaton import Automaton
 from gol_gpu.model.rules.rule import Rule, transition_of
 from gol_gpu.render.camera import Camera
 from gol_gpu.render.themes import Theme, theme_for
@@ -107,8 +106,7 @@ class Tab:
         self._stop_if_empty()
 
     def _stop_if_empty(self) -> None:
-        transition = transition_of(self.simulation.rule)
-        if isinstance(transition, Automaton) and transition.births_from_nothing:
+        if transition_of(self.simulation.setup.stepped_rule).as_stored(0).births_from_nothing:
             return
         is_settled = not (self.tools.is_drawing or self.timeline.is_seeking)
         if self.playback.is_busy and is_settled and not self.simulation.survey().population:
@@ -124,7 +122,10 @@ class Tab:
 
     def undo(self) -> None:
         if self.timeline.labels.can_undo(self.timeline.goal):
+            notes = self.simulation.notes
             self.document.change_labels(self.timeline.labels.undo)
+            if self.simulation.notes != notes:
+                self._notices.tell("The change to the name and comments is undone. Redo brings it back.")
         else:
             self.travel(self.timeline.last_stop)
 
@@ -136,6 +137,7 @@ class Tab:
 
     def reset(self) -> None:
         self.travel(self.timeline.beginning)
+        self.timeline.labels.take_back_to(-1)  # also those from before the run
 
     def step_back(self) -> None:
         timeline = self.timeline

@@ -10,6 +10,7 @@ import numpy as np
 from gol_gpu.engines.board import Ink
 from gol_gpu.model.cellset import CellSet
 from gol_gpu.model.layers import FOOD
+from gol_gpu.model.marks import base_of
 from gol_gpu.model.packed import Ints
 from gol_gpu.model.rect import WORLD, Rect, enclosing
 from gol_gpu.model.rules.rule import LIFE
@@ -24,7 +25,6 @@ from gol_gpu.viewer.editor.selection import Selection, cells_in
 from gol_gpu.viewer.editor.settings import Settings
 from gol_gpu.viewer.editor.stamp import Cell, Stamp
 from gol_gpu.viewer.history.edits import Paint, PaintFood
-from gol_gpu.viewer.history.states import base_of
 
 # Further out, a short drag would be a line of millions of cells.
 _DRAWS_FROM = Fraction(1, 512)

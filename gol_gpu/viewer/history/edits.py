@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from gol_gpu.engines.board import Ink, Snapshot
 from gol_gpu.model.cellset import CellSet
 from gol_gpu.model.layers import FOOD
+from gol_gpu.model.marks import base_of
 from gol_gpu.model.rect import Rect
 from gol_gpu.model.rules.automaton import Automaton
 from gol_gpu.model.rules.rule import transition_of
@@ -18,7 +19,7 @@ from gol_gpu.model.tree.cells import moved_anywhere
 from gol_gpu.simulation.food import Food, paint_food
 from gol_gpu.simulation.layers import carry_layers, parts_of_layers
 from gol_gpu.simulation.simulation import Simulation
-from gol_gpu.viewer.history.states import base_of, in_state, translated
+from gol_gpu.viewer.history.states import in_state, translated
 
 _RECOLOURED_AT_ONCE = 8192, 8192  # cells
 
@@ -218,7 +219,8 @@ class Reshape(Edit):
     def apply(self, simulation: Simulation) -> None:
         old, new = simulation.setup, self.setup
         with _set_up(simulation, new, anew=True) as board, ExitStack() as held:
-            if _layout_of(old) == _layout_of(new):
+            offset = 0, 0
+            if _layout_of(simulation) == _layout_of(board):
                 board.restore(held.enter_context(closing(simulation.board.snapshot())))
             else:
                 offset = _offset(simulation.survey().bounds, old.topology, new.topology)
@@ -226,12 +228,18 @@ class Reshape(Edit):
                 for part in simulation.board.read_parts():
                     board.paint(moved_anywhere(translated(part.within(room), old.rule, new.rule), *offset))
                 carry_layers(parts_of_layers(simulation), board, offset)
-            board.generation, board.notes = simulation.generation, simulation.notes
+            generation = simulation.generation
+            if old.rule == new.rule and old.is_inverted_at(generation) != new.is_inverted_at(generation):
+                # One of the two grids is unbounded, and the cells must keep their meaning.
+                board.invert(new.topology.rect if new.differs_from_golly else old.topology.rect.moved(*offset))
+            board.generation, board.notes = generation, simulation.notes
 
 
-def _layout_of(setup: Setup) -> object:
+def _layout_of(simulation: Simulation) -> object:
+    """Boards of one layout can restore each other's snapshots."""
+    setup = simulation.setup
     states = setup.rule.states, bool(base_of(setup.rule))
-    return setup.topology, states, setup.layering.radius_with(setup.rule), setup.layering.layers
+    return simulation.engine.name, setup.topology, states, setup.layering.radius_with(setup.rule), setup.layering.layers
 
 
 def _offset(bounds: Rect | None, old: Topology, new: Topology) -> tuple[int, int]:

@@ -70,9 +70,8 @@ class LabelHistory:
         self.turn_to(self._board)
 
     def take_back_to(self, tick: int) -> None:
-        """The changes stay in force, and whatever is done from this tick on comes after them."""
-        for change in self._done:
-            change.tick = min(change.tick, tick)
+        """The changes after this tick stay in force for good: undo would take them away unseen."""
+        self._done = [change for change in self._done if change.tick <= tick]
 
     def forget_after(self, tick: int) -> None:
         self._changed = {board: labels for board, labels in self._changed.items() if board <= tick}

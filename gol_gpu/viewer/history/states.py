@@ -3,17 +3,9 @@
 import numpy as np
 
 from gol_gpu.model.cellset import CellSet
+from gol_gpu.model.marks import base_of, live_cells
 from gol_gpu.model.packed import Words
-from gol_gpu.model.rules.automaton import Automaton
-from gol_gpu.model.rules.resolving import marks_in
-from gol_gpu.model.rules.rule import Rule, transition_of
-
-
-def base_of(rule: Rule) -> str:
-    """For a History or Super rule, the name of the one under its marks. Otherwise empty."""
-    automaton = transition_of(rule)
-    marks = marks_in(automaton.name) if isinstance(automaton, Automaton) else None
-    return marks[0] if marks else ""
+from gol_gpu.model.rules.rule import Rule
 
 
 def translated(cells: CellSet, old: Rule, new: Rule) -> CellSet:
@@ -22,7 +14,7 @@ def translated(cells: CellSet, old: Rule, new: Rule) -> CellSet:
         return cells.alive() if base_of(new) else cells.in_states(new.states)
     if base_of(new) and cells.highest_state < new.states:
         return cells
-    alive = cells.with_blocks(lambda blocks: blocks[:1])  # the odd states
+    alive = live_cells(cells)
     return alive.overlaid(cells.in_states(new.states)) if base_of(new) else alive
 
 

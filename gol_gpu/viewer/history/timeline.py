@@ -11,7 +11,7 @@ from bisect import bisect_right
 from gol_gpu.model.rect import PLANE
 from gol_gpu.simulation.simulation import Simulation
 from gol_gpu.support.errors import GolError
-from gol_gpu.viewer.history.edits import Edit, Paint, SetGeneration
+from gol_gpu.viewer.history.edits import Edit, Paint, Reshape, SetGeneration
 from gol_gpu.viewer.history.labels import LabelHistory
 from gol_gpu.viewer.history.series import HUGE_BOARD_BYTES, Series
 from gol_gpu.viewer.history.snapshots import Event, SnapshotStore
@@ -246,9 +246,9 @@ class Timeline:
         return min((stop for stop in self._stops() if stop > self.goal), default=self.goal)
 
     def has_handiwork(self, origin: int, destination: int) -> bool:
-        """Whether going between two ticks does, undoes or comes back to something painted."""
+        """Whether going between two ticks does, undoes or comes back to something painted or reshaped."""
         first = self._board_at(destination)
-        painted = (event.tick for event in self.events if isinstance(event.edit, Paint))
+        painted = (event.tick for event in self.events if isinstance(event.edit, Paint | Reshape))
         return origin != destination and any(first < tick <= max(origin, destination) for tick in painted)
 
     # Ticks and generations

@@ -3,6 +3,7 @@
 from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
+from gol_gpu.model.marks import base_of
 from gol_gpu.model.packed import Ints
 from gol_gpu.support.errors import roughly
 from gol_gpu.viewer.editor.census_rows import CensusRow
@@ -32,8 +33,8 @@ class CensusPage:
         for label, icon in (("Previous object", icons.ICON_FA_CHEVRON_UP), ("Next object", icons.ICON_FA_CHEVRON_DOWN)):
             imgui.same_line(0, ui.px(4))
             ui.command(label, icon, width=ui.px(32))
-        if is_table(ui.editor.simulation.rule) and not analysis.counted:
-            ui.note("A census cannot be taken under a rule table, or with marks.")
+        if is_table(rule := ui.editor.simulation.rule) and not (base_of(rule) or analysis.counted):
+            ui.note("A census cannot be taken under a rule table.")
             return
         if not (counted := analysis.counted):
             ui.note("Once the board has settled, a census counts its objects. Click one to go there.")

@@ -26,6 +26,7 @@ _FRAMES = {
     Dialog.GO_TO: ("Go to a cell", 440),
     Dialog.GENERATION: ("Set the generation", 440),
     Dialog.CLOSE_TAB: ("Close the tab without saving?", 440),
+    Dialog.CUT_SHORT: ("Open a part of the pattern?", 520),
     Dialog.QUIT: ("Quit without saving?", 440),
 }
 _FLAGS = imgui.WindowFlags_.no_title_bar | imgui.WindowFlags_.no_move | imgui.WindowFlags_.no_resize
@@ -94,6 +95,11 @@ class Dialogs:
         elif self._open is Dialog.GENERATION:
             ui.note("The cells stay as they are. The chart and Reset start from here, and undo goes further back.")
             self._ask("Generation", "Set", lambda text: editor.document.set_generation(read_generations(text)))
+        elif self._open is Dialog.CUT_SHORT and editor.cut_short:
+            ui.note(editor.cut_short.sign[:LONGEST_TEXT])
+            if ui.button("Open the part", "Open what there is", width=ui.px(160), solid=True):
+                editor.dialog = None
+                ui.attempt(editor.cut_short.take_part)
         elif self._open is Dialog.CLOSE_TAB:
             self._ask_to_close()
         else:

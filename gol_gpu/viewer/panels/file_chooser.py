@@ -126,6 +126,6 @@ class FileChooser:
                 self._replacing = path
                 return
             self._editor.document.save(path)
+            self._editor.dialog = None
         else:
             self._editor.open(path, in_new_tab=in_new_tab)
-        self._editor.dialog = None

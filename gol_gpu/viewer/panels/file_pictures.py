@@ -9,7 +9,6 @@ from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
 from gol_gpu import formats
-from gol_gpu.formats.common.file_rule import keeping_marks
 from gol_gpu.model.packed import Cells
 from gol_gpu.render.themes import Colour, Shading, Theme, theme_for
 from gol_gpu.support.errors import GolError
@@ -27,7 +26,7 @@ _Key = tuple[Path, int, int, Theme]  # with the file's time, and the picture's s
 
 def _picture_of(path: Path, side: int, theme: Theme) -> tuple[Cells, Colour] | None:
     """And its background. What is wrong with a file is told when it is opened."""
-    with suppress(GolError, MemoryError, OSError), memory_budget(_LARGEST_MEMORY), keeping_marks(True):
+    with suppress(GolError, MemoryError, OSError), memory_budget(_LARGEST_MEMORY):
         if path.stat().st_size <= _LARGEST_FILE:
             pattern = formats.load(path)
             theme = theme_for(pattern.rule, theme._replace(shading=Shading.STATE))

@@ -109,7 +109,6 @@ class Router:
             case Drop(path):
                 editor.notices.dismiss()
                 editor.open(path)
-                editor.dialog = None
             case Close():
                 editor.quit()
             case Key("Escape", True) if not self._context.is_typing:

@@ -22,7 +22,7 @@ from gol_gpu.engines.cpu.jit.values import (
 from gol_gpu.engines.cpu.native.counts import Box, at_least
 from gol_gpu.engines.processor import Processor
 from gol_gpu.model.packed import WORD
-from gol_gpu.model.soup import DENSITY_BITS, FULL, KEY_PARITY, ROTATIONS, ROUNDS, ROWS_PER_DRAW
+from gol_gpu.model.soup import DENSITY_BITS, FULL, HALVINGS_SHIFT, KEY_PARITY, ROTATIONS, ROUNDS, ROWS_PER_DRAW
 
 
 class Rows(Fields):
@@ -165,10 +165,12 @@ def _soup_at(counter: list[Value], seed: Value, level: Value) -> list[Value]:
     kind = counter[0].kind
     cells = [Variable(as_kind(choose(level.equals(FULL), -1, 0), kind)) for _ in range(ROWS_PER_DRAW)]
     # From the lowest bit up, a 1 takes the density halfway to full and a 0 halfway to empty.
-    for bit in span(level.lowest_bit(), DENSITY_BITS):
-        draws = _threefry(counter, [as_kind(part, kind) for part in (seed, seed >> 32, bit, 0)])
+    halvings, numerator = level >> HALVINGS_SHIFT, level & (1 << HALVINGS_SHIFT) - 1
+    for bit in span(numerator.lowest_bit(), halvings + DENSITY_BITS):
+        draws = _threefry(counter, [as_kind(part, kind) for part in (seed, seed >> 32, bit - halvings, 0)])
+        is_set = (bit < DENSITY_BITS) & (numerator >> (bit & 31) & 1).nonzero()
         for row, draw in zip(cells, draws, strict=True):
-            row.value = choose((level >> bit & 1).nonzero(), row.value | draw, row.value & draw)
+            row.value = choose(is_set, row.value | draw, row.value & draw)
     return [row.value for row in cells]
 
 

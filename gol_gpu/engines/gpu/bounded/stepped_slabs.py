@@ -22,7 +22,6 @@ from gol_gpu.engines.gpu.stepping.small_boards import LEAST_TEXELS, LONGEST_PASS
 from gol_gpu.model.batch import Shape
 from gol_gpu.model.packed import grid_points
 from gol_gpu.model.rect import Edges, Rect
-from gol_gpu.model.rules.automaton import Automaton
 from gol_gpu.model.rules.transition import needs_sums
 from gol_gpu.model.topology import Topology
 
@@ -81,7 +80,7 @@ class SteppedSlabs(GpuBoard):
         self._sleep = RegionSleep(self._device, self.slabs, Joins.OPEN if share else joins, self._transition)
         self._joins = joins
         self._queue: QueuedSlabs | None = None  # takes the place of `_sleep`
-        self._may_sleep = not (isinstance(self._transition, Automaton) and self._transition.births_from_nothing)
+        self._may_sleep = not self._transition.as_stored(0).births_from_nothing
         is_own_business = self._may_sleep and not (share or choice.layering.layers or self._sums)
         self._may_queue = is_own_business and self.area.area >= self._device.profile.queue_from * TILE**2
         self._is_small = is_own_business and self._fits_a_work_group(topology)

@@ -101,9 +101,12 @@ class CheckedChoice(KernelChoice):
 
     def _failure_of(self, kernel: str) -> str:
         scratch = KernelChoice(self.device, self.rule, kernel, self.layering)
-        samples = samples_like(self._topology, self.device.profile, self.layering)
+        samples = [*samples_like(self._topology, self.device.profile, self.layering)]
+        fills_the_void = transition_of(self.rule).as_stored(0).births_from_nothing
+        if fills_the_void:  # such a board never sleeps, and no soup on it is alone
+            samples = [sample for sample in samples if not sample.is_alone]
         for sample in [sample_for_sums(self._topology)] if needs_sums(transition_of(self.rule)) else samples:
-            name = f"{kernel} {self.rule} {self.layering} {sample.topology}"
+            name = f"{kernel} {self.rule} {fills_the_void} {self.layering} {sample.topology}"
             if why := cache_of(self.device).failure_of(name, partial(check_stepping, scratch, sample)):
                 return why
         return ""

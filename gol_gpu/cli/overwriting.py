@@ -1,0 +1,45 @@
+"""What a command refuses to write, before it does any work: `--overwrite` and `--lossy`."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+from gol_gpu import formats
+from gol_gpu.formats.common.losses import describe_losses, refuse_grave_losses
+from gol_gpu.model.pattern import PatternData
+from gol_gpu.simulation.arguments import path_of
+from gol_gpu.support.errors import InputError, quoted
+
+_WAY_OUT = "Save under another name, or give --overwrite."
+
+
+def is_same_file(first: str | None, second: str | None) -> bool:
+    names = [path_of(name) for name in (first, second) if name and name != "-"]
+    # Unlike Path's, this does not raise on a name that is too long.
+    return len(names) == 2 and all(map(os.path.exists, names)) and names[0].samefile(names[1])
+
+
+def spare_inputs(inputs: Sequence[str | None], outputs: Sequence[str | None]) -> None:
+    """For outputs that would hold none of what the inputs do, such as a table or a picture."""
+    for output in outputs:
+        if any(is_same_file(source, output) for source in inputs):
+            raise InputError(f"{quoted(output, 200)} is also an input, and would be lost. {_WAY_OUT}")
+
+
+def spare_pattern(source: str | None, target: str | None, saved: PatternData, unread: Sequence[str]) -> None:
+    """Refuses to replace a pattern's file with less than it held. `unread` is what the reader left out."""
+    if target is None or not is_same_file(source, target):
+        return
+    path = path_of(target)
+    lost = [*unread, describe_losses(saved, formats.check_destination(path).lacks)]
+    if formats.only_names_rule(saved, path):
+        lost.append(f"the table of {saved.rule}")
+    if any(lost):
+        raise InputError(f"Replacing {quoted(target, 200)} would lose {' and '.join(filter(None, lost))}. {_WAY_OUT}")
+
+
+def require_lossless(target: str, saved: PatternData, *, will_run: bool) -> None:
+    """`-` is RLE on standard output."""
+    path: Path | None = None if target == "-" else path_of(target)
+    writer = formats.RLE if path is None else formats.check_destination(path)
+    refuse_grave_losses(saved, writer.lacks, formats.holder_of(path), will_run=will_run)
