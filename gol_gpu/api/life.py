@@ -206,7 +206,7 @@ class Life:
         Args:
             pattern: A `Pattern`, or what `Pattern.load` takes: a file, a name in the library or an apgcode.
             **options: Those of `Life`, which override the pattern's own. On a bounded board of another size than
-                its own grid, the pattern is centred. Also `marks`, as in `Pattern.load`.
+                its own grid, the pattern is centred. Also `marks` and `partial`, as in `Pattern.load`.
 
         Raises:
             InputError: The pattern cannot be found or read, or does not fit. See also `Life`.
@@ -226,7 +226,8 @@ class Life:
 
         Args:
             path: The file, whose content tells its format. A checkpoint (`.gol`) brings back food and ages too.
-            **options: Those of `Life`, which override the file's own; and `marks`, as in `Pattern.load`.
+            **options: Those of `Life`, which override the file's own; and `marks` and `partial`, as in
+                `Pattern.load`.
 
         Raises:
             InputError: The file cannot be found or read, or its cells do not fit. See also `Life`.
@@ -493,8 +494,8 @@ class Life:
             y: Where its top goes.
 
         Raises:
-            InputError: The pattern cannot be read, is larger than the board, has a state that the rule lacks, or would
-                reach beyond 10**18 on an engine other than HashLife.
+            InputError: The pattern cannot be read, is larger than the board, has a state that the rule lacks, lies
+                wholly off a bounded plane, or would reach beyond 10**18 on an engine other than HashLife.
 
         Example:
             >>> life = Life()
@@ -755,12 +756,14 @@ class Life:
         Args:
             path: The file, whose extension chooses the format. A checkpoint, `.gol`, is streamed, and needs no copy of
                 the board; only it holds food and ages. For a picture to look at, see `render`.
+            lossy: Whether to save in a format that cannot hold the board's states, food or ages.
 
         Raises:
-            InputError: The extension is unknown, the board is too large for the format, or the file cannot be written.
+            InputError: The extension is unknown, the format cannot hold the board's size, states, food or ages, or the
+                file cannot be written.
 
         Warns:
-            GolWarning: The format cannot hold something that the board has.
+            GolWarning: The format cannot hold the board's rule, generation or marks, or Golly may not open the file.
 
         Example:
             >>> life = Life.from_pattern("glider")

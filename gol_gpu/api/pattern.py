@@ -87,9 +87,10 @@ class Pattern:
                 path may lead into a zip file.
             marks: Whether a file in a History or Super rule keeps that rule and its states. Otherwise it opens in the
                 plain rule, with the odd states alive.
+            partial: Whether to take what there is of a file that is plainly cut short.
 
         Raises:
-            InputError: There is no such pattern, or the file cannot be read.
+            InputError: There is no such pattern, or the file cannot be read or is cut short.
 
         Warns:
             GolWarning: The file is a checkpoint with food or ages, which a pattern leaves out.
@@ -110,6 +111,7 @@ class Pattern:
         Args:
             text: In any text format, such as RLE, plaintext, JSON, an apgcode, a typed picture or a list of x, y.
             marks: As in `load`.
+            partial: As in `load`.
 
         Raises:
             InputError: `text` is not a `str`, or not a pattern in one of those formats.
@@ -205,13 +207,14 @@ class Pattern:
             path: The file, whose extension chooses the format: `.rle`, `.cells` or `.txt` (plaintext), `.lif` or
                 `.life` (Life 1.06), `.mc` (macrocell), `.json`, `.npy`, `.png` (one pixel per cell) or `.gol` (a
                 checkpoint). A further `.gz` compresses it.
+            lossy: Whether to save in a format that cannot hold the pattern's states.
 
         Raises:
-            InputError: The extension is unknown, the pattern is too large for the format, or the file cannot be
-                written.
+            InputError: The extension is unknown, the format cannot hold the pattern's size or states, or the file
+                cannot be written.
 
         Warns:
-            GolWarning: The format cannot hold the pattern's rule, generation or states, or Golly may not open the file.
+            GolWarning: The format cannot hold the pattern's rule, generation or marks, or Golly may not open the file.
 
         Example:
             >>> glider = Pattern.load("glider")

@@ -62,9 +62,9 @@ class GolWarning(UserWarning):
     Example:
         >>> import warnings
         >>> with warnings.catch_warnings(record=True, action="always") as caught:
-        ...     Pattern.from_array([[1]], rule="HighLife").save("dot.cells")
+        ...     Pattern.from_array([[1]], rule="HighLife").save("dot.npy")
         >>> print(caught[0].message)
-        dot.cells is plaintext, which cannot hold the rule B36/S23; RLE (.rle) can.
+        dot.npy is a bare array, which cannot hold the rule B36/S23; RLE (.rle) can.
     """
 
 

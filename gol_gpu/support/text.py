@@ -39,8 +39,7 @@ class Text:
             raise InputError(f"{source} was gzipped twice; unpack it once first.")
         require_host_memory(2 * len(data), f"Reading {source}")
         data = _without_doubled_returns(data.removeprefix(codecs.BOM_UTF8))
-        if (encoding := _encoding_of(data)) is None:
-            raise InputError(f"{source}: this is not text.")
+        encoding = _encoding_of(data) or "utf-8"  # what has none is refused below, by its line
         if encoding != "ascii" or b"\r" in data:  # or else it is in that form already
             data = _with_unicode_line_ends(_recoded(data, encoding))
         # Old DOS editors end a file with Ctrl+Z.

@@ -22,7 +22,8 @@ def test_diehard_is_empty_from_its_last_generation():
         (1, "B3/S58", "plane", 0, "unsettled"),  # the corners die
         (1, "B3/S358", "plane", 0, "full"),
         (0, "B03/S23", "torus", 0, "unsettled"),  # the background flips
-        (0, "B03/S238", "torus", 0, "empty"),
+        (0, "B03/S238", "torus", 0, "unsettled"),
+        (0, "B03/S238", "torus", 1, "full"),
     ],
 )
 def test_only_a_board_that_stays_so(state, rule, topology, limit, outcome):

@@ -8,11 +8,10 @@ from gol_gpu.engines.engine import Engine
 RULES = ["B3/S23", "B36/S23", "B2/S", "B1357/S02468", "B45/S1", "B0123478/S01234678", "B017/S1", "B01245/S0125"]
 SEEDS = [0, 1, 2**32, 2**64 - 1, *range(10, 22)]
 DENSITIES = [0.5, 0.37, 0.2, 1 / 65536, 0.9] * 3 + [1]
-pytestmark = pytest.mark.filterwarnings("ignore:. of the . rules ha.* B0")
 
 
 def twins(width, height, **options):
-    options = {"width": width, "height": height, "density": DENSITIES, "rule": RULES * 2} | options
+    options = {"width": width, "height": height, "density": DENSITIES, "rule": RULES * 2, "true_cells": False} | options
     return Batch.from_seeds(SEEDS, **options), Batch.from_seeds(SEEDS, **options | {"engine": "numpy"})
 
 
@@ -92,7 +91,7 @@ def test_a_board_has_settled_once_it_repeats_within_the_limit(engine_name):
     with Batch.from_array(boards, ["Life", "HighLife", "Life", "B017/S1"], engine=engine_name) as batch:
         assert fates(batch, 24) == [(0, 24, 5), (1, 1, 0), (0, 1, 0), (0, 2, 0)]
         assert fates(batch, 23)[0] == (-1, 0, 5)
-        assert fates(batch, 1) == [(-1, 0, 5), (1, 1, 0), (0, 1, 0), (-1, 0, 0)]
+        assert fates(batch, 1) == [(-1, 0, 5), (1, 1, 0), (0, 1, 0), (-1, 0, 36)]
         assert fates(batch, 0) == [(-1, 0, 5), (-1, 0, 2), (0, 1, 0), (-1, 0, 0)]
 
 

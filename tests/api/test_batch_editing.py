@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from families import FAMILIES
 
-from gol_gpu import Batch, GolWarning, InputError, Life, Rule
+from gol_gpu import Batch, InputError, Life, Rule
 from gol_gpu.engines.gpu.batch import program, texture
 
 TABLES = [
@@ -26,10 +26,10 @@ def soups(count, width, height, states=2):
     return np.random.default_rng(width).integers(0, states, (count, height, width), np.uint8)
 
 
-def stepped(boards, rules, generations, topology="torus"):
+def stepped(boards, rules, generations, topology="torus", **options):
     results = []
     for board, rule in zip(boards, rules, strict=True):
-        with Life.from_array(board, rule=rule, topology=topology, engine="numpy") as life:
+        with Life.from_array(board, rule=rule, topology=topology, engine="numpy", **options) as life:
             life.step(generations)
             results.append(life.to_array())
     return results
@@ -40,7 +40,7 @@ def test_a_table_for_each_board(width, height, topology, engine):
     boards = soups(len(TABLES), width, height)
     with Batch.from_array(boards, TABLES, topology=topology, true_cells=False, **engine) as batch:
         batch.step(5)
-        assert np.array_equal(batch, stepped(boards, TABLES, 5, topology))
+        assert np.array_equal(batch, stepped(boards, TABLES, 5, topology, true_cells=False))
 
 
 @pytest.mark.parametrize(
@@ -78,14 +78,12 @@ def test_settling_under_those_rules(rules, engine):
 @pytest.mark.parametrize("rules", [["B0/S8", "B01/S2", "B3/S23"], ["B0/S2a8", "B01e/S2-k"]])
 def test_true_cells_are_those_of_plain_numpy(rules, engine):
     boards = soups(len(rules), 9, 7)
-    with Batch.from_array(boards, rules, true_cells=True, **engine) as batch:
+    with Batch.from_array(boards, rules, **engine) as batch:
         frames = batch.trajectory(4)
     shifts = [(y, x) for y in (1, 0, -1) for x in (1, 0, -1)]
     blocks = sum(np.roll(frames[:-1], shift, (2, 3)).astype(int) << 8 - place for place, shift in enumerate(shifts))
     lives = np.array([Rule.parse(rule)._transition.lives for rule in rules])
     assert np.array_equal(frames[1:], lives[np.arange(len(rules))[:, None, None], blocks])
-    with pytest.warns(GolWarning, match=f"2 of the {len(rules)} rules have B0"):
-        Batch.from_array(boards, rules, **engine).close()
 
 
 @pytest.mark.parametrize("memory_limit", [None, 13_000])
@@ -121,8 +119,8 @@ def test_a_copy_keeps_each_boards_phase(duplicate):
         batch.step(3)
         with duplicate(batch) as twin:
             twin.step(2)
-            assert np.array_equal(twin, stepped(boards, TABLES, 5))
-            assert np.array_equal(batch, stepped(boards, TABLES, 3))
+            assert np.array_equal(twin, stepped(boards, TABLES, 5, true_cells=False))
+            assert np.array_equal(batch, stepped(boards, TABLES, 3, true_cells=False))
 
 
 def test_many_frames_are_read_at_once(card, unchecked_shaders, tune, monkeypatch):

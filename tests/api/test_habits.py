@@ -153,7 +153,7 @@ def test_a_trajectory_starts_with_the_present(topology, engine):
 
 
 def test_the_background_gives_the_true_cells():
-    with Life.from_array(SOUP, rule="B01/S2") as life, Batch.from_array([SOUP], "B01/S2", true_cells=True) as batch:
+    with Life.from_array(SOUP, rule="B01/S2", true_cells=False) as life, Batch.from_array([SOUP], "B01/S2") as batch:
         for background in (1, 0, 1):
             life.step()
             batch.step()

@@ -170,3 +170,18 @@ def test_ctrl_c_leaves_a_whole_generation(engine, monkeypatch):
             life.step(10**9)
         assert (life.generation, points(life)) == (8, moved(GLIDER, 17, 17))
     assert signal.getsignal(signal.SIGINT) is signal.default_int_handler
+
+
+@pytest.mark.parametrize("grid", [":P8,8", ":P0,8"])
+def test_a_stamp_wholly_off_a_plane_is_refused(grid):
+    with Life(rule="B3/S23" + grid) as life:
+        with pytest.raises(InputError, match=r"at \(0, 8\) lies wholly off"):
+            life.stamp("glider", 0, 8)
+        life.stamp("glider", 0, 7)
+        assert life.population == 1
+
+
+def test_a_small_slice_is_filled_however_far_it_lies():
+    with Life() as life:
+        life[10**30 : 10**30 + 4, 5:9] = 1
+        assert (life.population, life.bbox) == (16, (10**30, 5, 4, 4))

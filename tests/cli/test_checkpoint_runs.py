@@ -80,7 +80,7 @@ def saves(monkeypatch):
     """The generations at which a save was tried. The disk is full at generation 20."""
     generations = []
 
-    def save(simulation, path):
+    def save(simulation, path, lossy):
         generations.append(simulation.generation)
         if simulation.generation == 20 and path.suffix == ".gol":
             raise InputError("The disk is full.")
@@ -129,5 +129,5 @@ def test_a_checkpoint_comes_through_a_pipe(path):
 
 
 def test_a_writer_s_warning_is_one_clean_line(tmp_path, run):
-    status, errors = run("glider", "-g", 0, "--rule", "HighLife", "-o", tmp_path / "a.cells", *NUMPY)
+    status, errors = run("glider", "-g", 0, "--rule", "HighLife", "-o", tmp_path / "a.npy", *NUMPY)
     assert (status, errors.count("\n"), errors.startswith("warning: "), "B36/S23" in errors) == (0, 1, True, True)

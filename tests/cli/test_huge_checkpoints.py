@@ -51,7 +51,7 @@ def test_a_board_beyond_any_memory_gives_its_regions_and_its_picture():
     )
     assert "lies outside the 1000000000x1000000000 torus" in gol("view", "a.gol", "--region=-9,0,9,9").stderr
 
-    assert "would replace the whole" in gol("run", "a.gol", "--region", "0,0,9,9", "-g", 1, "-o", "./a.gol").stderr
+    assert "would lose the cells outside" in gol("run", "a.gol", "--region", "0,0,9,9", "-g", 1, "-o", "./a.gol").stderr
 
     assert gol("render", "a.gol", "--pixels", 100, "-o", "a.png").returncode == 0
     with Image.open("a.png") as picture:

@@ -15,7 +15,7 @@ def test_a_resumed_run_writes_the_same_file_as_an_unbroken_one(gol, tmp_path):
     whole, halves = tmp_path / "whole.gol", tmp_path / "halves.gol"
     assert gol("run", *BOARD, "-g", 60, "-o", whole)[0] == 0
     assert gol("run", *BOARD, "-g", 25, "--checkpoint", halves)[0] == 0
-    _, said = gol("run", halves, "--engine", "numpy", "-g", 35, "--checkpoint", halves, "-o", "-")
+    _, said = gol("run", halves, "--engine", "numpy", "-g", 35, "--checkpoint", halves, "-o", "-", "--lossy")
     assert whole.read_bytes() == halves.read_bytes()
     assert "warning: RLE leaves out the food" in said
 

@@ -62,21 +62,20 @@ def test_a_census_as_csv(capsys):
     assert b"".join(csv_text([["=1+1", -1]])) == b"'=1+1,-1\n"
 
 
-def test_soups_take_other_rules_and_say_where_b0_inverts(capsys):
+def test_soups_take_other_rules_and_count_true_cells(capsys):
     small = "soups", "--count", 2, "--seed", 0, "--size", 8, "-g", 50, "--soup", 0, "--json"
-    for flags, densities in ([], [0, 0]), (["--true-cells"], [0, 1]):
-        _, output, errors = gol_here(capsys, *small, "--rule", "B2-a/S12", "--rule", "B0/S8", *flags)
+    for flags, densities in (["--no-true-cells"], [0, 0]), ([], [0, 1]):
+        _, output, _ = gol_here(capsys, *small, "--rule", "B2-a/S12", "--rule", "B0/S8", *flags)
         assert [group["final_density"] for group in json.loads(output)["groups"]] == densities
-        assert ("1 of the 2 rules has B0" in errors) == (not flags)
     assert json.loads(gol_here(capsys, *small, "--rule", "WireWorld")[1])["settled"] == 2
 
 
-def test_marks_are_never_dropped_from_a_file_in_silence(capsys, tmp_path):
+def test_marks_are_kept_unless_they_are_declined(capsys, tmp_path):
     path = tmp_path / "marked.rle"
     path.write_text("x = 4, y = 1, rule = LifeHistory\nABCD!")
     for command in (["convert", path, "-"], ["run", path, "-g", 0, "-o", "-"]):
-        assert "--marks keeps them" in gol_here(capsys, *command)[2]
-        assert "marks" not in gol_here(capsys, *command, "--marks")[2]
+        assert "LifeHistory\nABCD!" in gol_here(capsys, *command)[1]
+        assert "B3/S23\nobo!" in gol_here(capsys, *command, "--no-marks")[1]
     assert gol_here(capsys, "patterns", "--add", path)[0] == 0
     assert Pattern.load("marked", marks=True).states().tolist() == [1, 2, 3, 4]
 

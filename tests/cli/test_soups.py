@@ -108,7 +108,7 @@ def test_the_plot_is_drawn(options, gol, tmp_path):
         ("--seed 18446744073709551615", "pass the last"),
         ("--soup 50", "from 0 to 1"),
         ("--soup 0.1:0.9", "FIRST:LAST:STEP"),
-        ("--soup 0:1:0", "in steps of"),
+        ("--soup 0:1:0", "at most 65,536 steps"),
         ("--rule B3/S23,B36/S23", "--rule of its own"),
         ("--topology infinite", "torus or a bounded plane"),
         ("--kernel walk", "walk"),

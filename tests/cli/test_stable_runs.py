@@ -90,14 +90,17 @@ def test_a_resumed_run_goes_on_with_its_table(run, table_reached, resaved):
     assert f"keeps its first {len(expected) - 2 - (table_reached < 40)} rows" in errors
 
 
-@pytest.mark.parametrize("content", [None, b"", b"\xff\xfe", b"name,age\n1,2\n", b"HEAD", b"HEAD1,2\n", b"HEADx\n"])
-def test_a_resumed_run_replaces_a_table_that_is_not_its_own(run, content):
+@pytest.mark.parametrize("content", [None, b"\xff\xfe", b"name,age\n1,2\n", b"HEAD", b"HEAD1,2\n", b"HEADx\n"])
+def test_a_resumed_run_replaces_a_table_that_is_not_its_own_only_if_told(run, content):
     run("acorn -g 40 --checkpoint a.gol")
     run("r-pentomino -g 40 --stats a.csv")
     if content is not None:
         Path("a.csv").write_bytes(content.replace(b"HEAD", Path("a.csv").read_bytes().splitlines(keepends=True)[0]))
+    before = Path("a.csv").read_bytes()
     status, _, errors = run("a.gol -g 2 --stats a.csv")
-    assert (status, [row[0] for row in rows()], "will be replaced" in errors) == (0, [40, 41, 42], True)
+    assert (status, "--overwrite" in errors, Path("a.csv").read_bytes()) == (2, True, before)
+    assert run("a.gol -g 2 --stats a.csv --overwrite")[0] == 0
+    assert [row[0] for row in rows()] == [40, 41, 42]
 
 
 @pytest.mark.parametrize(

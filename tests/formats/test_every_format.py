@@ -50,7 +50,7 @@ patterns = st.builds(
 
 def saved(data, path):
     with warnings.catch_warnings(action="ignore", category=GolWarning):
-        Pattern(data).save(path)
+        Pattern(data).save(path, lossy=True)
     return path
 
 
@@ -62,7 +62,7 @@ def test_a_round_trip_keeps_all_that_the_format_can_hold(tmp_path, extension, da
     if extension == ".lif":
         data = replace(data, cells=data.cells.flattened(), generation=0)
     elif extension == ".npy":
-        data = PatternData(data.cells if grid_of(data.rule).is_bounded else data.cells.placed(0, 0))
+        data = PatternData(data.cells if grid_of(data.rule).is_bounded else data.cells.placed(0, 0), true_cells=True)
     assert again == data
 
 
@@ -92,14 +92,14 @@ def test_golly_agrees_on_cells_position_rule_and_generation(tmp_path, extension,
 @pytest.mark.parametrize(
     ("extension", "lost"),
     [
-        (".cells", "states above 1 .* or the rule 345/2/4 or the generation 9"),
+        (".cells", "states above 1 .* or the generation 9"),
         (".lif", r"states above 1 \(.*\) or the generation 9"),
         (".npy", "the rule 345/2/4 or the generation 9"),
     ],
 )
 def test_a_loss_is_named_with_a_format_that_avoids_it(tmp_path, extension, lost):
     with pytest.warns(GolWarning, match=f"cannot hold {lost}; RLE"):
-        Pattern(soup("345/2/4", 1, generation=9)).save(tmp_path / f"a{extension}")
+        Pattern(soup("345/2/4", 1, generation=9)).save(tmp_path / f"a{extension}", lossy=True)
 
 
 @pytest.mark.parametrize("opening", ["local g = golly()", "import golly as g", "from glife import *"])
@@ -124,7 +124,7 @@ def test_standard_input_is_told_by_its_content(tmp_path, monkeypatch, extension,
 @pytest.mark.parametrize("extension", [".lif", ".mc", ".json"])
 @pytest.mark.parametrize(("encoding", "line_end"), [("utf-16", "\r\n"), ("utf-8-sig", " \r\t"), ("latin-1", "\n\n")])
 def test_text_as_people_save_it(tmp_path, extension, encoding, line_end):
-    path = saved(data := soup("B36/S23", 3, name="Café"), tmp_path / f"a{extension}")
+    path = saved(data := soup("B36/S23", 3, name="Le café de Gödel, à côté"), tmp_path / f"a{extension}")
     path.write_bytes(("Look at this\n" + path.read_text("utf-8")).replace("\n", line_end).encode(encoding))
     assert data_of(path) == data
 

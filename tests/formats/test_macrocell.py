@@ -36,7 +36,7 @@ def test_rle_that_mentions_the_signature_is_rle(text):
 def test_states_and_markings():
     nodes = "1 0 0 1 2\n1 3 0 0 0\n2 0 1 0 2"
     assert Pattern.parse(f"[M2]\n#R 345/2/4\n{nodes}").to_array().tolist() == [[1, 2], [3, 0]]
-    assert Pattern.parse(f"[M2]\n#R LifeHistory\n{nodes}") == Pattern.parse("o$o!")
+    assert Pattern.parse(f"[M2]\n#R LifeHistory\n{nodes}", marks=False) == Pattern.parse("o$o!")
 
 
 def test_emptiness_costs_nothing():
@@ -63,7 +63,7 @@ def test_emptiness_costs_nothing():
 )
 def test_refusals(text, cause):
     with pytest.raises(InputError, match=cause):
-        Pattern.parse(text)
+        Pattern.parse(text, marks=False)
 
 
 @pytest.mark.parametrize(

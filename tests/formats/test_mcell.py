@@ -33,7 +33,7 @@ def test_spellings_of_a_glider(text):
         (["#GAME Generations", "#RULE 345/2/4", "#BOARD 30x20", "#WRAP 1"], "345/2/4:T30,20"),
         (["#GAME Larger than Life", "#RULE R5,C0,M1,S34..58,B34..45,NM"], "R5,C0,M1,S34..58,B34..45,NM"),
         (["#RULE 23/36", "#WRAP 0", "#BOARD 30x20"], "B36/S23:P30,20"),
-        (["#GAME Rules table", "#GOLLY LifeHistory", "#RULE 1,0,1"], "B3/S23"),
+        (["#GAME Rules table", "#GOLLY LifeHistory", "#RULE 1,0,1"], "LifeHistory"),
     ],
 )
 def test_games_and_boards_become_rules(lines, rule):

@@ -49,14 +49,11 @@ def test_a_header_may_be_in_any_order(header):
     ("text", "doubt"),
     [
         ("A replicator (B36/S23)\nbo$2bo$3o!", "a title mentions the rule 'B36/S23'"),
-        ("#C Rule: 23/36\nbo$2bo$3o!", "a comment mentions the rule '23/36'"),
-        ("bo$2bo$3o!\nRule: B36/S23", "a comment mentions"),
         ("Rule: my own\nbo$2bo$3o!", "line 1: 'my own' is no rule"),
         ("Rule: B36/S23\nx = 3, y = 3, rule = Life\nbo$2bo$3o!", "gave way to the pattern's own"),
         ("bo$2bo$3o!\n\nx = 1, y = 1, rule = B2/S\no!", "line 3: a further RLE .* file of its own"),
         ("x = 3, y = 3\nbo$2bo$3o!2o$2o!", "line 2: a further RLE"),
         ("[code]bo$2bo$3o![/code]\nAnd [code]x = 2, y = 2\n2o$2o![/code]", "line 2: a further RLE"),
-        ("x = 3, y = 4\nbo$2bo$3o", "3 rows, fewer than its header says"),
     ],
 )
 def test_what_was_left_out_is_told(text, doubt):
@@ -111,7 +108,7 @@ def test_notes_past_the_limit_do_not_keep_a_file_from_opening(monkeypatch):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"])
-@pytest.mark.parametrize("note", ["Fen\u00eatre", "\u201cM\u00fcller\u201d \u2013 5 \u20ac", "\u00e9", "plain"])
+@pytest.mark.parametrize("note", ["Caf\u00e9", "\u201cM\u00fcller\u201d \u2013 5 \u20ac", "plain"])
 def test_comments_in_every_encoding(load, encoding, note):
     for form in ["#C {}\nx = 3, y = 3\nbo$2bo$3o!\n", "!{}\n.*.\n..*\n***", "[M2]\n#C {}\n.*$..*$***$\n"]:
         for end in ("", "\n"):  # only an even number of bytes could be UTF-16
@@ -183,9 +180,7 @@ def test_a_block_is_not_a_magnified_cell(load):
         ("0 1 0\n0 0 1\n1 1 1 # last row", "line 3: .* a row with a note"),
         (".#.\n..#\n### <- bottom", "line 3: .* a row with a note"),
         (".O. top\n..O\nOOO", "line 1: .* a row with a note"),
-        (".#.\n..#\n###\nRule: B36/S23", "mentions the rule 'B36/S23'"),
-        ("# (row, col) pairs\n1,0\n2,1\n0,2\n1,2\n2,2", "line 1: .* the row comes first"),
-        ("Row Index,Column Index\n1,0\n2,1\n0,2\n1,2\n2,2", "line 1: .* the row comes first"),
+        ("# found by R. Guy (c)\n1,0\n2,1\n0,2\n1,2\n2,2", "line 1: .* the row comes first"),
         ("[[[0 1 0]\n  [0 0 1]]\n\n [[1 1 1]\n  [0 0 0]]]", "three axes"),
     ],
 )

@@ -1,9 +1,10 @@
 import gzip
+import re
 
 import pytest
 from helpers import GLIDER, points
 
-from gol_gpu import GolWarning, InputError, Pattern
+from gol_gpu import InputError, Pattern
 
 GLIDERS = {
     "rle": "#CXRLE Pos=5,7 Gen=3\n#N Glider\nx = 3, y = 3, rule = B36/S23\nbo$2bo$\n3o!\n",
@@ -80,10 +81,13 @@ def test_what_is_no_pattern_is_named(tmp_path, content, cause):
 
 
 @pytest.mark.filterwarnings("error")
-def test_a_rule_in_plaintexts_comments_is_not_dropped_silently():
-    assert Pattern.parse("!Rule: b3s23\nOOO").population == 3
-    with pytest.warns(GolWarning, match="B36/S23"):
-        assert str(Pattern.parse("!Rule: B36/S23\nOOO").rule) == "B3/S23"
+@pytest.mark.parametrize(
+    "text", ["!Rule: B36/S23\nOOO", "#C Rule: 23/36\n3o!", "3o!\nRule: HighLife", ".###.\n.....\nRule: B36/S23"]
+)
+def test_a_rule_in_a_comment_is_the_rule_of_a_file_that_names_no_other(text):
+    assert (str(Pattern.parse(text).rule), Pattern.parse(text).population) == ("B36/S23", 3)
+    with pytest.raises(InputError, match="'NoSuchRule' is no rule"):
+        Pattern.parse(re.sub(r"Rule: \S+", "Rule: NoSuchRule", text))
 
 
 def test_a_catagolue_address_holds_its_object():

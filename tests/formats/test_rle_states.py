@@ -9,6 +9,7 @@ from helpers import require_program
 from gol_gpu import InputError, Rule, formats
 from gol_gpu.formats import plaintext, rle
 from gol_gpu.formats.common import assembly
+from gol_gpu.formats.common.reading import reading
 from gol_gpu.formats.rle import decoding as rle_cells
 from gol_gpu.formats.rle import encoding as rle_encoding
 from gol_gpu.model.cellset import CellSet
@@ -18,7 +19,8 @@ from gol_gpu.support.text import Text
 
 
 def parse(text):
-    return formats.parse(Text.decode(text.encode(), "a.rle"))
+    with reading(marks=False):
+        return formats.parse(Text.decode(text.encode(), "a.rle"))
 
 
 def written(pattern):

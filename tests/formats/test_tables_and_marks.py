@@ -61,15 +61,15 @@ def test_a_fault_in_a_table_after_an_rle_has_the_files_line():
         Pattern.parse("x = 1, y = 1, rule = Spread\nA!\n" + spreading_rule_file(3) + "0,7,0,1\n")
 
 
-def test_marks_are_kept_only_when_asked_for(tmp_path):
+def test_marks_are_kept_unless_they_are_declined(tmp_path):
     path = tmp_path / "marked.rle"
     path.write_text(MARKED)
-    assert Pattern.load(path).to_array().tolist() == [[1, 0, 1, 0, 1]]
-    assert Pattern.load(path).rule == Rule.parse("Life")
-    kept = Pattern.load(path, marks=True)
+    assert Pattern.load(path, marks=False).to_array().tolist() == [[1, 0, 1, 0, 1]]
+    assert Pattern.load(path, marks=False).rule == Rule.parse("Life")
+    kept = Pattern.load(path)
     assert kept.to_array().tolist() == [[1, 2, 3, 4, 5]]
     assert kept == Pattern.parse(MARKED, marks=True)
-    for options in ({"marks": True}, {"rule": "LifeHistory"}):
+    for options in ({}, {"rule": "LifeHistory"}):
         with Life.load(path, **options) as life:
             assert life.to_pattern() == kept
     with Life(rule="LifeHistory") as life:

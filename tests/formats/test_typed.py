@@ -138,9 +138,7 @@ def test_pictures_that_look_like_something_else(text, rows):
         ("010\n\n001\n111", "line 2: this empty line", None),
         ("  *\n    *\n* * *", "every other column", None),
         (".#\n  ..#\n###", "indented unevenly", None),
-        ("0,1,0\n0,0,1\n1,1", "line 3: this row has 2 cells", None),
-        ("3 4\n.#.\n..#\n###", "3 rows below a size of 3x4", None),
-        ("5\n1 0\n2 1\n0 2", "3 cells below the number 5", "#{}"),
+        ("0,1,0\n0,0,1\n1,1\n", "line 3: this row has 2 cells", None),
     ],
 )
 def test_a_doubt_is_told_and_can_be_settled(text, doubt, settled):

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
-from gol_gpu import GolWarning, InputError, Life, Pattern
+from gol_gpu import InputError, Life, Pattern
 
 boards = arrays(bool, st.tuples(st.integers(1, 40), st.integers(1, 200)))
 far = st.integers(-(10**18), 10**18 - 200)
@@ -55,9 +55,17 @@ def test_a_large_soup_has_short_lines_and_reads_back(tmp_path):
     assert max(map(len, (tmp_path / "a.rle").read_text().splitlines())) <= 70
 
 
-def test_plaintext_says_that_it_loses_the_rule(tmp_path):
-    with pytest.warns(GolWarning, match="cannot hold the rule B36/S23"):
-        Pattern.parse("x = 1, y = 1, rule = B36/S23\no!").save(tmp_path / "a.cells")
+@pytest.mark.parametrize(
+    "text",
+    [
+        "x = 2, y = 1, rule = B36/S23\n2o!",
+        "#CXRLE Pos=-4,1\nx = 2, y = 1, rule = B3/S23:P9,8\n2o!",
+        "#C Rule: B36/S23\nx = 2, y = 1, rule = B3/S23\n2o!",
+    ],
+)
+def test_plaintext_keeps_the_rule_and_the_place_on_its_grid(tmp_path, text):
+    Pattern.parse(text).save(tmp_path / "a.cells")
+    assert Pattern.load(tmp_path / "a.cells").to_rle() == Pattern.parse(text).to_rle()
 
 
 def test_a_failed_save_leaves_the_old_file_and_nothing_else(tmp_path, monkeypatch):

@@ -1,9 +1,11 @@
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
-from gol_gpu import Life
+from gol_gpu import Batch, Life
 from gol_gpu.model.rect import Rect
-from gol_gpu.model.soup import Soup, threefry
+from gol_gpu.model.soup import HALVINGS_SHIFT, Soup, threefry
 
 
 @pytest.mark.parametrize(
@@ -48,3 +50,27 @@ def test_a_cell_depends_on_its_position_and_not_on_the_area():
 def test_all_64_bits_of_seed_and_position_matter():
     cases = [(0, 0, 0), (1, 0, 0), (2**32, 0, 0), (0, 2**37, 0), (0, 0, 2**34), (0, -(2**37), 0)]
     assert len({Soup.of(0.5, seed).cells(Rect(x, y, 32, 32)).blocks.tobytes() for seed, x, y in cases}) == len(cases)
+
+
+@given(st.floats(1e-25, 1))
+def test_every_density_is_kept_to_a_fifth_of_a_percent(density):
+    halvings, numerator = divmod(Soup.of(density, 0).level, 1 << HALVINGS_SHIFT)
+    assert numerator / 65536 / 2**halvings == pytest.approx(density, rel=0.002, abs=0)
+
+
+@pytest.mark.parametrize("density", [1e-4, 5e-6])
+def test_a_thin_soup_has_its_density_and_lies_within_a_denser_one(density):
+    with Life(width=16384, height=16384) as life:
+        life.randomize(density, seed=1)
+        thin, expected = life.to_pattern(), density * 16384**2
+        assert abs(thin.population - expected) < 4 * expected**0.5
+        life.randomize(1.5 * density, seed=1)
+        assert (thin - life.to_pattern()).population == 0
+
+
+def test_a_thin_soup_is_the_same_everywhere(engine):
+    expected = Soup.of(3e-4, 7).cells(Rect(0, 0, 1000, 500)).to_array(Rect(0, 0, 1000, 500))
+    size = {"width": 1000, "height": 500}
+    with Life(**size, **engine) as life, Batch.from_seeds([7], density=3e-4, **size, **engine) as batch:
+        life.randomize(3e-4, seed=7)
+        assert (np.array_equal(life, expected), np.array_equal(batch[0], expected), expected.any()) == (True,) * 3

@@ -34,7 +34,8 @@ def described(pattern):
 def test_a_pattern_file_has_its_cells(today, path):
     stored = Pattern.load(path)
     assert np.array_equal(stored.to_array(), unpickled(today, "patterns")[0].to_array())
-    assert described(stored) == described(Pattern.load(today / path.name))
+    if path.suffix != ".cells":  # the release's has no rule and no grid
+        assert described(stored) == described(Pattern.load(today / path.name))
 
 
 def test_food_and_ages_come_back(today):

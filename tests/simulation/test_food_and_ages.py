@@ -149,7 +149,11 @@ def test_food_and_ages_move_with_the_cells_and_the_default_food_rule_follows_the
 def test_what_holds_only_cells_says_what_is_lost(tmp_path):
     with old_block(1, **LAYERINGS) as life:
         life.save(tmp_path / "a.gol")
-        for lose in (life.to_pattern, lambda: life.save(tmp_path / "a.rle"), lambda: Pattern.load(tmp_path / "a.gol")):
+        for lose in (
+            life.to_pattern,
+            lambda: life.save(tmp_path / "a.rle", lossy=True),
+            lambda: Pattern.load(tmp_path / "a.gol"),
+        ):
             with pytest.warns(GolWarning, match="the food and its rule B3/S0123, the cells' ages, expiry at 200"):
                 lose()
 

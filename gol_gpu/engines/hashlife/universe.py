@@ -76,13 +76,13 @@ class Universe:
     def tree(self) -> Tree:
         if self._offset is None:
             return self._present.tree
-        self._placed = self._placed or moved(self._present.tree, *self._offset)
+        self._placed = self._placed or moved(detached(self._present.tree), *self._offset)
         return self._placed
 
     @property
     def previous_tree(self) -> Tree:
         """Before the last step."""
-        return self._previous.tree if self._offset is None else moved(self._previous.tree, *self._offset)
+        return self._previous.tree if self._offset is None else moved(detached(self._previous.tree), *self._offset)
 
     @property
     def collections(self) -> int:
@@ -209,7 +209,7 @@ class Universe:
         level = max(area.width.bit_length(), area.height.bit_length(), exponent) + _SPARE_LEVELS
         if level + _SPARE_LEVELS < tree.level:
             x, y = (corner + (1 << level - 1) >> level << level for corner in area[:2])
-            self._present.tree, self._offset, self._aligned_level = moved(tree, -x, -y), (x, y), level + 2
+            self._present.tree, self._offset, self._aligned_level = moved(detached(tree), -x, -y), (x, y), level + 2
             self._previous.close()
             self._step = None
             self._largest_exponent = max(self._largest_exponent, _FIRST_EXPONENT)

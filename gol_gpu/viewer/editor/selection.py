@@ -127,7 +127,7 @@ class Selection:
         setup = self._simulation.setup
         if setup.alternates or setup.differs_from_golly:
             raise InputError(
-                f"The background of {setup.rule} comes to life, so a part of the board cannot advance by itself."
+                f"The background of {setup.rule} alternates or is alive, so a part cannot advance by itself."
             )
         return self._required()
 

@@ -185,3 +185,16 @@ def test_what_it_cannot_run_is_refused_by_name_and_auto_gives_it_to_another(opti
         Life(engine="hashlife", **options)
     with Life(engine="auto", **options) as life:
         assert life.engine in ("cpu", "gpu")
+
+
+@pytest.mark.parametrize("limit", [1 << 20, 2 << 20])
+def test_a_far_pattern_needs_no_more_memory_than_a_near_one(limit):
+    soup, far = np.random.default_rng(1).random((512, 512)) < 0.4, 2**2000
+    with Life(engine="hashlife", memory_limit=limit) as life, Life(engine="cpu") as near:
+        life.stamp(soup, far, -far)
+        near.stamp(soup)
+        for board in (life, near):
+            board.step(5000)
+        assert board_of(life).universe._offset
+        assert life.record(2).births.tolist() == near.record(2).births.tolist()
+        assert life.to_pattern().translated(-far, far) == near.to_pattern()

@@ -20,7 +20,7 @@ def test_random_rules_on_every_grid(tmp_path, family):
     survivors = 0
     for seed, grid in enumerate(grids):
         rule = random_rule(family, seed) + grid
-        with Life(rule=rule, engine="numpy") as life:
+        with Life(rule=rule, engine="numpy", true_cells=False) as life:
             life.stamp(np.random.default_rng(seed).random((23, 23)) < 0.4)
             expected = golly_cells(life.to_pattern(), 5 + seed % 2, tmp_path)
             life.step(5 + seed % 2)

@@ -166,7 +166,7 @@ def test_a_new_generation_number_starts_the_timeline_and_can_be_undone(tmp_path)
         assert (editor.simulation.generation, editor.document.is_edited) == (8, True)
 
 
-def test_notes_outlast_a_reset_and_are_undone_in_their_turn():
+def test_notes_outlast_a_reset_and_the_undoing_after_it():
     with opened(engine="numpy") as editor:
         draw(editor, ROW)
         attempt(editor, editor.playback.order, 40)
@@ -178,7 +178,7 @@ def test_notes_outlast_a_reset_and_are_undone_in_their_turn():
             ("New", "", 0),
             ("Undo", "Bar", 4),
             ("Undo", "Bar", 3),
-            ("Undo", "", 3),
+            ("Undo", "Bar", 2),
             ("Redo", "Bar", 3),
             ("Redo", "Bar", 4),
         ]:

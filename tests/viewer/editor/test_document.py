@@ -7,6 +7,7 @@ from driving import BOARDS, attempt, cells_of, do, drag, editing, opened, proble
 from gol_gpu import Life
 from gol_gpu.model.cellset import CellSet
 from gol_gpu.model.topology import KINDS
+from gol_gpu.viewer.editor.editor import Dialog
 
 
 def from_the_middle(editor):
@@ -16,7 +17,7 @@ def from_the_middle(editor):
 
 @pytest.mark.parametrize("rule", ["345/2/4", "B013/S2:T64,48", "B3/S23:T0,48"])
 def test_every_topology_and_size_keeps_the_cells(rule):
-    with opened(rule) as editor:
+    with opened(rule, true_cells=False) as editor:
         drag(editor, (20, 20), (24, 22))
         do(editor, "Space")
         first, cells, document = state_of(editor), from_the_middle(editor), editor.document
@@ -33,7 +34,10 @@ def test_every_topology_and_size_keeps_the_cells(rule):
 @pytest.mark.parametrize("grid", ["", ":K64*,48"])
 @pytest.mark.parametrize("rule", ["B2/S", "B013/S2", "345/2/4", "R2,C0,M1,S2..4,B3..3,NM"])
 def test_cells_at_rest_obey_a_new_rule(grid, rule):
-    with Life.from_pattern("block", rule=f"B3/S23{grid}") as life, Life(rule=rule + grid, engine="numpy") as witness:
+    with (
+        Life.from_pattern("block", rule=f"B3/S23{grid}") as life,
+        Life(rule=rule + grid, engine="numpy", true_cells=False) as witness,
+    ):
         life.step(100)
         witness.stamp("block", *life.bbox[:2])
         editing(life).document.set_rule(rule)
@@ -133,3 +137,30 @@ def test_undo_into_other_work_does_not_save_it_over_this_file(tmp_path):
         saved = (tmp_path / "soup.rle").read_bytes()
         do(editor, "Undo", "Save")
         assert ((tmp_path / "soup.rle").read_bytes(), editor.dialog.name) == (saved, "SAVE")
+
+
+def test_a_new_rule_and_a_tab_from_the_clipboard_are_unsaved():
+    with opened() as editor:
+        editor.document.set_rule("B36/S23")
+        assert editor.document.is_edited
+        editor.clipboard.text = "bo$2bo$3o!"
+        editor.open_clipboard()
+        assert (len(editor.tabs.all), editor.document.is_edited) == (2, True)
+
+
+def test_a_file_that_is_cut_short_is_offered(tmp_path):
+    (tmp_path / "cut.rle").write_text("x = 3, y = 4\nbo$2bo$3o")
+    with opened() as editor:
+        editor.open(tmp_path / "cut.rle")
+        assert (editor.dialog, editor.simulation.survey().population) == (Dialog.CUT_SHORT, 0)
+        attempt(editor, editor.cut_short.take_part)
+        assert (editor.simulation.survey().population, "cut short" in problem(editor)) == (5, True)
+
+
+def test_true_cells_keep_their_meaning_on_the_infinite_plane_and_back():
+    with opened("B0123478/S01234678:T20,20") as editor:
+        editor.simulation.invert(editor.simulation.topology.rect)
+        drag(editor, (5, 5), (7, 5))
+        for kind, population in (("infinite", 3), ("torus", 397)):
+            editor.document.set_grid(kind, 20, 20)
+            assert editor.simulation.survey().population == population

@@ -63,7 +63,7 @@ def test_food_alone_is_unsaved_work_which_rle_does_not_save(home, tmp_path, name
         drag(editor, (1, 1), (5, 1))
         if name:
             attempt(editor, editor.document.save, tmp_path / name)
-            assert "leaves out the food" in problem(editor)
+            assert "cannot hold the food" in problem(editor)
     with Life.load(next(home.glob("unsaved/*.gol")), engine="numpy") as life:
         assert (life.food().sum(), life.population, life.expire) == (5, 0, 7)
 

@@ -115,7 +115,7 @@ def test_undo_after_a_save_is_unsaved_work(tmp_path):
 def test_a_save_that_loses_something_leaves_the_work_unsaved(rule, is_lossy, tmp_path):
     with opened(rule) as editor:
         draw(editor)
-        attempt(editor, editor.document.save, tmp_path / "work.cells")
+        attempt(editor, editor.document.save, tmp_path / "work.npy")
         assert ("cannot hold" in problem(editor), editor.document.path is None) == (is_lossy, is_lossy)
     assert kept() == [set(WORK)] * is_lossy
 

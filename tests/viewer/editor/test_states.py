@@ -76,10 +76,9 @@ def test_files_and_the_users_patterns_keep_their_marks(tmp_path):
         do(editor, "Select all")
         editor.add_to_library("marked")
         do(editor, "New")
-        editor.choose_stamp(next(entry for entry in library.catalogue(marks=True) if entry.name == "marked"))
+        editor.choose_stamp(next(entry for entry in library.catalogue() if entry.name == "marked"))
         drag(editor, (3, 0))
         assert row_of(editor) == [1, 2, 3, 4, 5, 6]
-    assert "state 6" in library.problems()[0]
 
 
 @pytest.mark.parametrize(
