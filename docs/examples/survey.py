@@ -14,8 +14,7 @@ def random_counts() -> str:
 
 rules = [f"B{random_counts()}/S{random_counts()}" for _ in range(300)]
 
-# Some of these rules have B0. With true_cells, their boards are not shown inverted.
-with Batch.from_seeds([1] * len(rules), width=64, height=64, rule=rules, true_cells=True) as batch:
+with Batch.from_seeds([1] * len(rules), width=64, height=64, rule=rules) as batch:
     batch.step(500)
     before, after = batch.trajectory(2, every=2)
 

@@ -267,8 +267,10 @@ class Life:
         if grid_of(new).kind != "infinite" and grid_of(new) != setup.topology:
             raise InputError(f"The rule names a {grid_of(new)}, but the board is a {setup.topology}.")
         new = without_grid(new)
+        used_opengl = self._simulation.engine.uses_opengl
         rebuild(self._simulation, setup._replace(rule=new, layering=setup.layering.following(setup.rule, new)))
-        self._hold(self._simulation)
+        if self._simulation.engine.uses_opengl != used_opengl:
+            self._hold(self._simulation)
 
     @property
     def background(self) -> int:

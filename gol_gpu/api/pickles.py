@@ -1,14 +1,17 @@
 """What the pickles of a `Life` and a `Batch` hold: plain values, rules, and a version."""
 
 import io
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from gol_gpu.formats import checkpoint
 from gol_gpu.model.batch_rules import BatchRules, RuleBook
+from gol_gpu.model.rect import WORLD
 from gol_gpu.model.rules.rule import on_grid
 from gol_gpu.model.setup import Setup, soup_area_of
+from gol_gpu.model.tree.cells import as_tree_cells
 from gol_gpu.simulation.batch_plan import plan_of
 from gol_gpu.simulation.batch_store import Store
 from gol_gpu.simulation.options import Options
@@ -35,7 +38,10 @@ def _options_in(state: State) -> Options:
 
 def life_state(simulation: Simulation) -> State:
     setup = simulation.setup
-    cells = b"".join(checkpoint.write(simulation.pattern_data_with_layers()))
+    pattern = simulation.pattern_data_with_layers()
+    if pattern.cells.bounds and not WORLD.covers(pattern.cells.bounds):  # only a tree can hold what has flown so far
+        pattern = replace(pattern, cells=as_tree_cells(pattern.cells))
+    cells = b"".join(checkpoint.write(pattern))
     return _state_of(setup) | {
         "checkpoint": cells,
         "soup_size": tuple(setup.soup_area[2:]),

@@ -28,7 +28,7 @@ def doctor() -> None:
     default = "gpu" if has_card() or not is_installed(ENGINES[CPU].package) else "cpu"
     print(f"\nauto steps on the {default} engine.")
     if not has_card():
-        print(f"No GPU is in use: results are exact, but a GPU is far faster. {_gpu_advice()}")
+        print(f"No graphics card is in use. {_gpu_advice()}")
     if sys.platform == "linux" and not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
         print("There is no display: the viewer needs one; `run`, `bench` and the Python API do not.")
     print(f"bgolly, the benchmark's peer: {shutil.which('bgolly') or 'not installed (it comes with Golly)'}")

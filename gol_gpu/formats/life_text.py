@@ -14,7 +14,7 @@ from gol_gpu.formats.common.hash_lines import Notes, hash_lines, marked_notes
 from gol_gpu.formats.common.notes import note_lines
 from gol_gpu.formats.common.numbers import line_spans, parse_table, plain_lines, spell_table, with_plain_minus
 from gol_gpu.formats.common.sniffing import HEAD, opening_line
-from gol_gpu.formats.common.titles import chosen_rule
+from gol_gpu.formats.common.titles import chosen_rule, rule_note_in
 from gol_gpu.formats.common.true_cells import noted_for_golly
 from gol_gpu.model.packed import Ints
 from gol_gpu.model.pattern import PatternData
@@ -121,7 +121,7 @@ def write(pattern: PatternData) -> Iterator[bytes]:
 
 def _lines(pattern: PatternData) -> Iterator[bytes]:
     origin = file_origin(pattern)
-    rule = [] if pattern.rule == LIFE else [("#R ", str(pattern.rule))]
+    rule = [] if pattern.rule == LIFE and not rule_note_in(pattern.comments) else [("#R ", str(pattern.rule))]
     yield note_lines([("#Life ", "1.06"), *marked_notes(pattern, "#D Name: ", "#D Author: ", "#D "), *rule])
     for points in pattern.cells.points():
         yield from spell_table(points - origin, b"%d %d\n")

@@ -5,7 +5,7 @@ import os
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 
 from gol_gpu.support import cgroups
 from gol_gpu.support.errors import InputError, quoted
@@ -63,8 +63,12 @@ if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=_pool.cache_clear)
 
 
-def in_background(work: Callable[[], object]) -> Future[object]:
-    return _pool().submit(work)
+def in_background(work: Callable[[], object]) -> Future[object] | None:
+    """None if no thread can be had, as after the main thread has ended."""
+    try:
+        return _pool().submit(work)
+    except RuntimeError:
+        return None
 
 
 def in_chunks(work: Callable[[slice], None], rows: int, row_bytes: int, threads: int | None = None) -> None:
@@ -82,9 +86,12 @@ def in_chunks(work: Callable[[slice], None], rows: int, row_bytes: int, threads:
         for chunk in chunks[part * len(chunks) // parts : (part + 1) * len(chunks) // parts]:
             work(chunk)
 
-    others = [_pool().submit(run, part) for part in range(1, parts)]
+    helped = {part: helper for part in range(1, parts) if (helper := in_background(partial(run, part)))}
+    others = [*helped.values()]
     try:
-        run(0)
+        for part in range(parts):
+            if part not in helped:
+                run(part)
     finally:
         wait(others)
     for other in others:

@@ -103,3 +103,10 @@ def test_saving_keeps_links_and_permissions(tmp_path):
 def test_bad_destinations(tmp_path, name, cause):
     with pytest.raises(InputError, match=cause):
         Pattern.load("glider").save(tmp_path / name)
+
+
+@pytest.mark.parametrize("extension", ["rle", "lif", "mc", "json", "png"])
+def test_a_comment_that_looks_like_a_rule_does_not_become_it(tmp_path, extension):
+    pattern = Pattern.parse("#C Rule: B36/S23\nx = 2, y = 1, rule = B3/S23\n2o!")
+    pattern.save(tmp_path / f"a.{extension}")
+    assert Pattern.load(tmp_path / f"a.{extension}").to_rle() == pattern.to_rle()

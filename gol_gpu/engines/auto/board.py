@@ -29,6 +29,7 @@ _COMPILING_SECONDS = 5  # on a fast machine
 _LONGEST_MOVE = 8  # in the caller's slices, unless the job is hopeless
 _BUSY = 0.3  # of its slice. An engine that needs less is keeping up, and is left alone.
 _KEPT_STORE_BYTES = 128 << 20  # what HashLife has learnt gives its next trial a running start
+_FLOWN_WORLD = WORLD.grown(10**18, 10**18)  # ships on a direct engine can leave WORLD, but not this
 _REGULAR = 8  # blocks for each distinct one
 
 
@@ -169,7 +170,7 @@ class AutoBoard(Board):
             self._board.overwrite(area, soup)
         elif soup.level:
             self._hashlife.overwrite(area, soup)  # which refuses
-        elif near := area.overlap(WORLD):
+        elif near := area.overlap(_FLOWN_WORLD):
             self._direct.overwrite(near, soup)
 
     def clear(self) -> None:

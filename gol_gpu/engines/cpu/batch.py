@@ -22,13 +22,15 @@ from gol_gpu.support.threads import in_chunks
 _CELLS_WORTH_A_CIRCUIT = 1 << 22  # of one rule among several: finding it takes some tenths of a second
 _COPYING_COST = 16  # generations that take as long as moving a board into the lanes and back
 _BYTES_PER_CALL = 1 << 28  # times generations, for each thread: short enough for Ctrl+C
+_STRIP_HALO = 16  # rows, and so generations
+_LEAST_STRIP_ROWS = 4 * _STRIP_HALO
 _FRAME_BYTES = 1 << 20  # of a trajectory, that are handed over at once
 
 
 class _Program(NamedTuple):
     """What the routine is told of each board's rule. Its arrays have a row for each board."""
 
-    rule: Stepping | int  # as `step_boards` takes it
+    rule: Stepping | int  # the one that all boards share, or else how many bits each board's own has
     bits: Words
     alternates: Flags
 
@@ -44,6 +46,15 @@ class _Program(NamedTuple):
             return cls(2 * COUNTS, book.count_codes[numbers, :1], alternates)
         used, places = np.unique(numbers, return_inverse=True)
         return cls(len(BLOCKS), polynomials_of(book.tables[used, 0])[places], alternates)
+
+    @property
+    def rule_bits(self) -> int:
+        return 0 if isinstance(self.rule, Stepping) else self.rule
+
+    @property
+    def cost(self) -> int:
+        """Of a generation, against one of a rule that all boards share."""
+        return 1 + self.rule_bits // 16
 
     def for_boards(self, boards: Ints) -> "_Program":
         return _Program(self.rule, self.bits[boards], self.alternates[boards])
@@ -77,9 +88,37 @@ class CpuBoardGroup:
         return len(self._rows)
 
     def step(self, generations: int) -> None:
-        at_once = max(_BYTES_PER_CALL * self._crew.threads // self._rows.nbytes, _COPYING_COST)
+        vector_boards = 2 * self._crew.processor.lanes
+        strips = min(vector_boards * self._crew.threads // len(self), self._shape.height // _LEAST_STRIP_ROWS)
+        if strips > 1:
+            for done in range(0, generations, _STRIP_HALO):
+                self._step_in_strips(min(_STRIP_HALO, generations - done), strips)
+            return
+        work = self._rows[0].nbytes * max(len(self), vector_boards * self._crew.threads) * self._program.cost
+        at_once = max(_BYTES_PER_CALL * self._crew.threads // work, _COPYING_COST)
         for done in range(0, generations, at_once):
             self._step_at_once(min(at_once, generations - done))
+
+    def _step_in_strips(self, generations: int, strips: int) -> None:
+        """A few large boards would leave most lanes empty. So each is cut into strips, with a halo that goes wrong."""
+        count, planes, height, words = self._rows.shape
+        own_rows = -(-height // strips)
+        strip_rows = own_rows + 2 * generations
+        tops = np.arange(strips) * own_rows - generations
+        if not self._shape.wraps:
+            tops = tops.clip(0, height - strip_rows)  # a strip's dead edge is then the board's
+        cut = self._rows[:, :, (tops[:, None] + np.arange(strip_rows)) % height].swapaxes(1, 2)
+        rows = aligned_zeros((count * strips, planes, strip_rows, words), np.uint32)
+        rows.reshape(cut.shape)[:] = cut
+        boards = np.arange(count).repeat(strips)
+        shape = self._shape._replace(height=strip_rows)
+        parts = type(self)(self._crew, shape, self._program.for_boards(boards), rows, self._odd[boards])
+        parts._step_at_once(generations)
+
+        y = np.arange(height)
+        strip = y // own_rows
+        self._rows[:] = rows.reshape(cut.shape).swapaxes(1, 2)[:, :, strip, y - tops[strip]]
+        self._odd[:] = parts._odd[::strips]
 
     def _step_at_once(self, generations: int) -> None:
         processor, shape, (rule, bits, alternates) = self._crew.processor, self._shape, self._program
@@ -95,15 +134,14 @@ class CpuBoardGroup:
             rules=bits.ctypes.data,
             rule_words=bits.shape[1],
         )
-        rule_bits = 0 if isinstance(rule, Stepping) else rule
-        scratch_bytes = batch.scratch_bytes(processor, shape, self._rows.shape[1], rule_bits)
+        scratch_bytes = batch.scratch_bytes(processor, shape, self._rows.shape[1], self._program.rule_bits)
 
         def step_vectors(vectors: slice) -> None:
             scratch = aligned_zeros((scratch_bytes,), np.uint8)
             first, stop = vectors.start * lanes, min(vectors.stop * lanes, len(self))
             routine(fields.address, first, stop, generations, scratch.ctypes.data)
 
-        work = lanes * self._rows[0].nbytes * (generations * (1 + rule_bits // 16) + _COPYING_COST)
+        work = lanes * self._rows[0].nbytes * (generations * self._program.cost + _COPYING_COST)
         in_chunks(step_vectors, -(-len(self) // lanes), work // 8, self._crew.threads)
         if generations % 2:
             self._odd ^= alternates

@@ -48,15 +48,18 @@ class Grid:
         self._block_width = blocks.block_width(crew.processor)
         self._is_always_occupied = stepping.transition.births_from_nothing
         shape = 2, stepping.planes, topology.height, _pitch_for(topology.width)
-        require_room(4 * math.prod(shape), memory_limit, what)
-        self._cells = aligned_zeros(shape, np.uint32)
         _, _, across, down = self.rect.in_units(self._block_width, HEIGHT)
+        window_words = 2 * crew.processor.lanes
+        require_room(4 * (math.prod(shape) + across * window_words), memory_limit, what)
+        self._cells = aligned_zeros(shape, np.uint32)
         self._occupied = np.zeros((2, down, across), np.uint8)  # if not, the block is empty
 
         whole_pass = _whole_pass(stepping, topology)
         self._pieces = _pieces_beyond(topology, whole_pass)
-        starts = np.arange(across)[:, None] * self._block_width - MARGIN + WORD * np.arange(2 * crew.processor.lanes)
-        self._inside = span_mask(-starts, topology.width - starts)
+        self._inside = np.full((across, window_words), 0xFFFFFFFF, np.uint32)
+        for column in {0, max(across - 2, 0), across - 1}:  # whose windows may reach past an edge
+            starts = column * self._block_width - MARGIN + WORD * np.arange(window_words)
+            self._inside[column] = span_mask(-starts, topology.width - starts)
         phase_bytes, plane_bytes, pitch, _ = self._cells.strides
         self._fields = Blocks(
             cells=self._cells.ctypes.data,
@@ -79,7 +82,7 @@ class Grid:
             vectors=min(HEIGHT, topology.height) + whole_pass,
             scratch_bytes=blocks.scratch_bytes(crew.processor, stepping.planes),
             step_group=partial(compiled, blocks.step_group, crew.processor, stepping, topology.wraps),
-            wake_all=partial(compiled, blocks.wake_all, crew.processor),
+            raise_all_flags=partial(compiled, blocks.wake_all, crew.processor),
         )
         self.scheduler = Scheduler(crew, kernel)
         self.scheduler.fields.board = self._fields.address

@@ -39,10 +39,10 @@ class PlaneBoard(CpuBoard):
             stepping,
             tiles.WHOLE_PASS,
             tiles.GROUP_SIZE,
-            vectors=tiles.Bands(crew.processor.lanes).rows,
+            vectors=tiles.LaneBands(crew.processor.lanes).rows,
             scratch_bytes=tiles.scratch_bytes(stepping.planes),
             step_group=partial(compiled, tiles.step_group, crew.processor, stepping),
-            wake_all=partial(compiled, tile_table.wake_all, crew.processor, stepping.planes),
+            raise_all_flags=partial(compiled, tile_table.wake_all, crew.processor, stepping.planes),
             begin_pass=partial(compiled, tile_table.make_requested, crew.processor),
         )
         self._scheduler = Scheduler(crew, kernel)

@@ -47,7 +47,7 @@ class Kernel(NamedTuple):
     vectors: int  # in a unit's window
     scratch_bytes: int
     step_group: Callable[[], Routine]
-    wake_all: Callable[[], Routine]
+    raise_all_flags: Callable[[], Routine]
     begin_pass: Callable[[], Routine] | None = None
 
 
@@ -72,6 +72,7 @@ class Scheduler:
         self._shared = aligned_zeros((FIRST_CURSOR + LINE * crew.threads,), np.int64)
         self._scratch = aligned_zeros((kernel.scratch_bytes,), np.uint8)
         self.fields = Schedule(shared=self._shared.ctypes.data, group_size=kernel.group_size)
+        self._routines: list[Routine] = []  # kept for as long as their addresses are in use
         self.make_room(0)
 
     def make_room(self, units: int) -> None:
@@ -95,19 +96,16 @@ class Scheduler:
         self._unit_flags[:, units] = 1
         self._group_flags[:, units // self._kernel.group_size] = 1
 
-    @cached_property
-    def _routines(self) -> list[Routine]:
-        """They are kept here for as long as their addresses are in use."""
+    def compile(self) -> None:
+        if self._routines:
+            return
         kernel, fields = self._kernel, self.fields
-        routines = [compiled(schedule.run_passes, self._crew.processor), kernel.wake_all(), kernel.step_group()]
+        routines = [compiled(schedule.run_passes, self._crew.processor), kernel.raise_all_flags(), kernel.step_group()]
         fields.step_group, fields.yield_core = routines[-1].address, _yield_core()
         if kernel.begin_pass:
             routines.append(kernel.begin_pass())
             fields.begin_pass = routines[-1].address
-        return routines
-
-    def compile(self) -> None:
-        assert self._routines
+        self._routines = routines
 
     @cached_property
     def _generation_seconds(self) -> float:
@@ -148,7 +146,7 @@ class Scheduler:
 
     def _run(self, generations: int, longest: int, start: int, seconds: float) -> int:
         """Makes some passes of one length, or a part of one. Returns the generations that this completes."""
-        fields, (run_passes, wake_all, *_) = self.fields, self._routines
+        fields, (run_passes, raise_all_flags, *_) = self.fields, self._routines
         if fields.jobs_left and (fields.length > generations or fields.odd != start % 2):
             self.wake_all()
         if not fields.jobs_left:
@@ -156,7 +154,7 @@ class Scheduler:
         length = fields.length
         if self._last_kinds[fields.phase] != self._kind_of(length, start):
             self._last_kinds[fields.phase] = self._kind_of(length, start)
-            wake_all(fields.address)
+            raise_all_flags(fields.address)
         is_steady = self._last_kinds[1 - fields.phase] == self._kind_of(length, start + length)
         passes = generations // length if is_steady else 1
 
@@ -164,7 +162,8 @@ class Scheduler:
         self._call_helpers(self._awake() * unit_seconds, min(generations // length, _MOST_PASSES))
         budget = max(int(min(seconds, _LONGEST_CALL_SECONDS) * fields.threads / unit_seconds), 1)
         fields.is_settled = 0
-        made = run_passes(fields.address, min(passes, _MOST_PASSES + passes % 2), budget, self._scratch.ctypes.data)
+        asked = min(passes, _MOST_PASSES + passes % 2)  # if all settles, the phase must be that after them all
+        made = run_passes(fields.address, asked, budget, self._scratch.ctypes.data)
         return length * (passes if fields.is_settled else made)
 
     def _call_helpers(self, pass_seconds: float, passes: int) -> None:
@@ -173,7 +172,8 @@ class Scheduler:
         session = int(self._shared[SESSION])
         while self.fields.threads < min(int(worthwhile), self._crew.threads):
             helper = compiled(schedule.help_with_passes, self._crew.processor)
-            in_background(partial(self._help, helper, session, self.fields.threads))
+            if not in_background(partial(self._help, helper, session, self.fields.threads)):
+                return
             self.fields.threads += 1
 
     def _help(self, helper: Routine, session: int, thread: int) -> None:

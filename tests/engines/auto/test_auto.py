@@ -1,6 +1,7 @@
 """Whichever engine has the board, and whenever it changes, the cells are the reference's."""
 
 import json
+import pickle
 import shutil
 
 import pytest
@@ -136,3 +137,14 @@ def test_a_compiler_that_fails_is_told_of_and_the_other_engine_goes_on(monkeypat
                 simulation_of(life).advance(2**100)
         life.step(30)
         assert (life.engine, "Compiling HashLife" in caplog.text) == ("cpu", True)
+
+
+def test_a_glider_that_has_flown_beyond_the_last_coordinate_is_pickled_and_erased(with_and_without_a_card, monkeypatch):
+    monkeypatch.setattr(board.Race, "is_trial_due", False)
+    with Life() as life:
+        life.stamp("glider", 10**18 - 10, 10**18 - 10)
+        life.step(1000)
+        assert pickle.loads(pickle.dumps(life)).bbox == life.bbox
+        x, y, width, height = life.bbox
+        life[x : x + width, y : y + height] = 0
+        assert life.population == 0

@@ -35,3 +35,16 @@ def test_each_kind_of_rule_on_each_processor(processor, rule, topology):
 @pytest.mark.parametrize("rule", RULES.values(), ids=RULES)
 def test_threads_share_the_boards(threads, rule):
     assert_as_the_reference(rule, 70, 30, "torus")
+
+
+@pytest.mark.parametrize("topology", ["torus", "plane"])
+@pytest.mark.parametrize("rule", RULES.values(), ids=RULES)
+@pytest.mark.parametrize("height", [128, 331])
+def test_a_few_tall_boards_are_stepped_in_strips(rule, topology, height):
+    options = {"width": 40, "height": height, "topology": topology, "true_cells": False}
+    options["rule"] = rule if isinstance(rule, str) else rule[:3]
+    boards = [Batch.from_seeds(range(3), engine=name, **options) for name in ("cpu", "numpy")]
+    for generations in (1, 35):
+        for batch in boards:
+            batch.step(generations)
+        assert np.array_equal(*boards)

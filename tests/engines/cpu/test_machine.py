@@ -107,3 +107,17 @@ def test_with_no_opengl_the_default_runs_and_the_shaders_are_not_replaced():
 def test_what_it_cannot_run_is_refused_by_name(rule, cause):
     with pytest.raises(InputError, match=f"cpu engine runs only rules .*{cause}"):
         Life(rule=rule, engine="cpu")
+
+
+def test_a_board_goes_on_after_the_main_thread_has_ended():
+    printed = python("""
+import atexit, gol_gpu
+def run():
+    with gol_gpu.Life(width=16384, height=8192, engine="cpu", threads=2) as life:
+        life.randomize(0.5, seed=1)
+        life.step(24)
+        print(life.population)
+run()
+atexit.register(run)
+""").split()
+    assert printed == printed[:1] * 2

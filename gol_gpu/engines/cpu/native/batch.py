@@ -19,7 +19,9 @@ from gol_gpu.model.batch import Shape
 from gol_gpu.model.batch_rules import COUNTS
 from gol_gpu.model.packed import WORD
 
-_SPARE_ROWS = 4  # one above; and below, the margin, one that an odd height makes the walk step, and one that it reads
+_SPARE_ROWS = (
+    4  # one above; and below, the margin, one that an odd height makes `walk_down` step, and one that it reads
+)
 
 
 class Boards(Fields):
@@ -146,7 +148,7 @@ def _last_word_bits(boards: Record) -> Value:
 
 
 def _fill_margin(boards: Record, grid: _Grid) -> None:
-    """On a torus. A bounded plane's margin stays empty, but for the row below, which the walk may have stepped."""
+    """On a torus. A bounded plane's margin stays empty, but for the row below, which `walk_down` may have stepped."""
     height, words, used = boards.height, boards.words, _last_word_bits(boards)
     with when(boards.wraps.nonzero()):
         for row in span(0, height):

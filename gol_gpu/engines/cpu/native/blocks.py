@@ -253,7 +253,7 @@ class _Block:
             self._prefetch(done)
             first, stop = self._rows_on_board(margin) if has_dead_edges else (-margin, self._rows + margin)
             walk_down(graph, self._processor, lambda top: _Layout(window.from_row(top), odd), store, first, stop)
-            if has_dead_edges:  # the walk may have stepped the row below the board
+            if has_dead_edges:  # `walk_down` may have stepped the row below the board
                 window.store(stop, [constant(0, window.kind)] * window.planes)
 
     def _prefetch(self, generation: Value) -> None:

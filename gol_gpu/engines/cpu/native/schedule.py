@@ -93,7 +93,7 @@ def run_passes(processor: Processor, address: Value, passes: Value, budget: Valu
             _list_jobs(schedule)
             with when(schedule.jobs_left.equals(0)):
                 schedule.is_settled = 1
-                schedule.phase ^= passes - done.value & 1
+                schedule.phase ^= (passes - done.value) & 1  # the passes left would only swap the phases
                 leave(passes)
         _lead(schedule, least(schedule.jobs_left, budget // schedule.group_size + schedule.threads), scratch)
         with when(schedule.jobs_left.equals(0)):

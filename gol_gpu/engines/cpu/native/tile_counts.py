@@ -8,7 +8,16 @@ from gol_gpu.engines.cpu.jit.memory import Array, Record, Variable
 from gol_gpu.engines.cpu.jit.values import I8, Value, constant, least, most, vector_of
 from gol_gpu.engines.cpu.native.counts import Box, at_least
 from gol_gpu.engines.cpu.native.tile_table import key_of
-from gol_gpu.engines.cpu.native.tiles import MARGIN, PLANE_BYTES, ROW_BITS, SIDE, Bands, Tiles, cells_of, neighbours_of
+from gol_gpu.engines.cpu.native.tiles import (
+    MARGIN,
+    PLANE_BYTES,
+    ROW_BITS,
+    SIDE,
+    LaneBands,
+    Tiles,
+    cells_of,
+    neighbours_of,
+)
 from gol_gpu.engines.processor import Processor
 
 SQUARE_LEVEL = 3  # squares of 8 x 8 cells never straddle tiles
@@ -22,7 +31,7 @@ def _corner_of(tiles: Record, tile: Value, phase: Value) -> tuple[Value, Value]:
 
 def survey(processor: Processor, planes: int, address: Value, phase: Value, occupied: Value, bounds: Value) -> Value:
     """Returns the population, fills the four edges of `bounds`, and a byte for each tile: whether it has any cell."""
-    tiles, bands = Record(Tiles, address), Bands(processor.lanes)
+    tiles, bands = Record(Tiles, address), LaneBands(processor.lanes)
     box, population = Box(), Variable(constant(0, bands.kind))
     for tile in span(1, tiles.count):
         starts = [cells_of(tiles, phase, tile, planes) + plane * PLANE_BYTES for plane in range(planes)]
@@ -42,7 +51,7 @@ def survey(processor: Processor, planes: int, address: Value, phase: Value, occu
 
 def tally(processor: Processor, planes: int, address: Value, phase: Value, totals: Value) -> None:
     """Fills three numbers: the population, the births in the last pass, and the population before it."""
-    tiles, bands = Record(Tiles, address), Bands(processor.lanes)
+    tiles, bands = Record(Tiles, address), LaneBands(processor.lanes)
     sums = [Variable(constant(0, bands.kind)) for _ in range(3)]
     population, births, earlier_population = sums
 
@@ -84,7 +93,7 @@ def count_in_bins(
 
     `bins` is the address of its left, top, width and height. The level is SQUARE_LEVEL or more.
     """
-    tiles, bands = Record(Tiles, address), Bands(processor.lanes)
+    tiles, bands = Record(Tiles, address), LaneBands(processor.lanes)
     first_x, first_y, width, height = (Array(bins)[place] for place in range(4))
     byte_kind, squares_in_band = vector_of(I8, 8 * bands.lanes), bands.rows // _SQUARE
 

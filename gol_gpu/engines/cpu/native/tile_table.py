@@ -15,7 +15,7 @@ from gol_gpu.engines.cpu.native.tiles import (
     ROW_BITS,
     SIDE,
     SIDES,
-    Bands,
+    LaneBands,
     Tiles,
     cells_of,
     wake_readers,
@@ -95,7 +95,7 @@ def make_requested(processor: Processor, address: Value) -> None:
 
 def wake_all(processor: Processor, planes: int, address: Value) -> None:
     """Wakes every tile for the next pass, and asks for all that could read a live cell."""
-    schedule, bands = Record(Schedule, address), Bands(processor.lanes)
+    schedule, bands = Record(Schedule, address), LaneBands(processor.lanes)
     tiles, phase = Record(Tiles, schedule.board), schedule.phase
     Array(tiles.request_count)[0] = 0
     for tile in span(1, tiles.count):
@@ -135,7 +135,7 @@ def read_blocks(
     processor: Processor, planes: int, address: Value, phase: Value, keys: Value, count: Value, blocks: Value
 ) -> None:
     """Fills empty blocks, of [plane, block, row]."""
-    tiles, bands, rows = Record(Tiles, address), Bands(processor.lanes), Array(blocks, I32)
+    tiles, bands, rows = Record(Tiles, address), LaneBands(processor.lanes), Array(blocks, I32)
     for block in span(0, count):
         for part in _overlaps(keys, block, phase):
             tile = _find(tiles, *part.key)
@@ -161,7 +161,7 @@ def paint_blocks(
 
     With `only_tiles` it makes the tiles that this needs, and changes no cell. Returns 1 if they do not fit.
     """
-    tiles, bands = Record(Tiles, address), Bands(processor.lanes)
+    tiles, bands = Record(Tiles, address), LaneBands(processor.lanes)
     for block in span(0, count):
         masks = Array(touched + block * 4 * BLOCK, I32)
         for part in _overlaps(keys, block, phase):

@@ -47,7 +47,7 @@ class Tiles(Fields):
     request_count: int  # the address of it, since threads share it
 
 
-class Bands(NamedTuple):
+class LaneBands(NamedTuple):
     """How a processor's vectors hold the rows of a tile."""
 
     lanes: int
@@ -108,7 +108,7 @@ def neighbours_of(tiles: Record, phase: Value, tile: Value) -> list[Value]:
     return [links[side] for side in range(len(SIDES))]
 
 
-def wake_readers(schedule: Record, bands: Bands, written_by: Value, tile: Value, changes: Value) -> None:
+def wake_readers(schedule: Record, bands: LaneBands, written_by: Value, tile: Value, changes: Value) -> None:
     """Wakes the tiles that read the changed cells, or asks for them. `changes` has the tile's vectors in one."""
     tiles, spare = Record(Tiles, schedule.board), bands.lanes - bands.kept
     is_outward, rim = written_by.equals(0), (1 << 2 * MARGIN) - 1
@@ -142,7 +142,7 @@ class _Layout(NamedTuple):
 class _InRegisters:
     """A window that AVX-512's registers can hold, beside a small circuit's own values."""
 
-    def __init__(self, bands: Bands) -> None:
+    def __init__(self, bands: LaneBands) -> None:
         self._bands = bands
         self._vectors = [Variable(constant(0, bands.kind)) for _ in range(bands.rows)]
 
@@ -167,7 +167,7 @@ class _InRegisters:
 class _InMemory:
     """Any other window, which a loop steps two vectors at a time."""
 
-    def __init__(self, bands: Bands, scratch: Value, planes: int) -> None:
+    def __init__(self, bands: LaneBands, scratch: Value, planes: int) -> None:
         self._rows = bands.rows
         self._window = Window(scratch, bands.kind, planes).from_row(constant(1))
 
@@ -194,7 +194,7 @@ def scratch_bytes(planes: int) -> int:
 
 
 def step_group(processor: Processor, stepping: Stepping, address: Value, group: Value, scratch: Value) -> Value:
-    schedule, bands, planes = Record(Schedule, address), Bands(processor.lanes), stepping.planes
+    schedule, bands, planes = Record(Schedule, address), LaneBands(processor.lanes), stepping.planes
     tiles, phase, stepped = Record(Tiles, schedule.board), schedule.phase, Variable(0)
     graph = generation_graph(stepping, processor.gate_inputs)
     fits_registers = bands.lanes == 8 and planes == 1 and len(graph.gates) <= _MOST_GATES_IN_REGISTERS
@@ -219,7 +219,7 @@ def step_group(processor: Processor, stepping: Stepping, address: Value, group: 
     return stepped.value
 
 
-def _store(bands: Bands, window: Callable[[int], Value], plane: Value) -> Value:
+def _store(bands: LaneBands, window: Callable[[int], Value], plane: Value) -> Value:
     """Overwrites a tile's plane with the middle of its window, and returns the bits that change in any vector."""
     vectors, changes = bands.vectors_of(plane), []
     last = bands.rows - 1

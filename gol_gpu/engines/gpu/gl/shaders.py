@@ -14,7 +14,7 @@ from gol_gpu.support.interrupts import signals_held
 Defines = Mapping[str, str | int]
 _INCLUDE = re.compile(r'^#include "(.+)"$', re.MULTILINE)
 _INCLUDE_NAMED = re.compile(r"^#include (\w+)$", re.MULTILINE)  # the file that a define names
-TABLE_BINDING = 7  # of the one storage buffer that a chore or a walk reads; the queue keeps those below
+TABLE_BINDING = 7  # of the one storage buffer that a chore reads; the queue keeps those below
 _MOST_GROUPS = 65535  # along one axis of a dispatch, on any device
 _INSERT = re.compile(r"^#insert (\w+)$", re.MULTILINE)  # for values of many lines, which a macro cannot have
 
