@@ -17,12 +17,12 @@ from gol_gpu.formats import rle
 from gol_gpu.formats.common.file_rule import without_marks
 from gol_gpu.formats.common.losses import warn_of_lost_layers
 from gol_gpu.formats.common.reading import reading
-from gol_gpu.model.background import differs_from_golly
+from gol_gpu.model.background import differs_from_golly, has_b0
 from gol_gpu.model.cellset import BLOCK, CellSet
 from gol_gpu.model.packed import to_packbits
 from gol_gpu.model.pattern import PatternData
 from gol_gpu.model.rect import WORLD, Rect
-from gol_gpu.model.rules.rule import LIFE, Rule, grid_of, without_grid
+from gol_gpu.model.rules.rule import LIFE, Rule, base_of, grid_of, without_grid
 from gol_gpu.model.topology import Topology
 from gol_gpu.model.tree.cells import TreeCells, as_tree_cells, moved_anywhere, placed_anywhere, require_few
 from gol_gpu.model.tree.packing import packed_tree, unpacked_tree
@@ -408,7 +408,8 @@ class Pattern:
         gridded = other if grid_of(self.rule).kind == "infinite" != grid_of(other.rule).kind else self
         rule = gridded.rule
         if not {self.rule, other.rule} <= {rule, without_grid(rule)}:
-            raise InputError(f"Patterns under {self.rule} and {other.rule} cannot be combined.")
+            hint = " marks=False loads the live cells alone." if base_of(self.rule) or base_of(other.rule) else ""
+            raise InputError(f"Patterns under {self.rule} and {other.rule} cannot be combined.{hint}")
         if self.rule == other.rule and differs_from_golly(self._data) != differs_from_golly(other._data):
             raise InputError("One pattern holds true cells and the other Golly's, so they cannot be combined.")
         own, others = self._data.cells, other._data.cells
@@ -515,7 +516,7 @@ def _on_its_grid(cells: CellSet, rule: Rule, *, true_cells: bool = False) -> Pat
     if bounds and not grid.rect.covers(bounds):
         reach = f"{bounds.right}x{bounds.bottom}" if min(bounds[:2]) >= 0 else f"({bounds.x}, {bounds.y})"
         raise InputError(f"The cells reach {reach} and do not fit on the rule's {grid}.")
-    return PatternData(cells, rule, true_cells=true_cells)
+    return PatternData(cells, rule, true_cells=true_cells and (grid.is_bounded or not has_b0(rule)))
 
 
 def packed_array(cells: CellSet, area: Rect) -> NDArray[np.uint8]:

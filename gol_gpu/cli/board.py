@@ -12,6 +12,7 @@ from gol_gpu.cluster.launch import current_team
 from gol_gpu.engines.room import require_room_on
 from gol_gpu.export.frame_spec import area_of
 from gol_gpu.formats.common.cost import judged_by
+from gol_gpu.model.background import has_b0
 from gol_gpu.model.cellset import CellSet
 from gol_gpu.model.pattern import PatternData
 from gol_gpu.model.rect import Rect
@@ -60,6 +61,8 @@ class Start:
         pattern = PatternData(CellSet.empty(), true_cells=True) if name is None else name
         source = Source(pattern, options, None if region is None else parse_area(region))
         setup = source.setup_under(options)
+        if density is not None and options.true_cells is None and not has_b0(source.rule):
+            setup = setup._replace(true_cells=True)  # the pattern on top has no meaning under B0 to keep
         source.offset_on(setup.topology)  # refuses a pattern that does not fit, before a window opens
         with judged_by(lambda cost, rule: require_room_on(setup, cost, "The food")):
             food = Food.of(options.food, seed if scatters else None)
@@ -94,7 +97,8 @@ class Start:
 
 
 def setting_of(setup: Setup, seed: int | None) -> str:
-    return f"{setup.rule}, {setup.topology}" + ("" if seed is None else f", seed {seed}")
+    held = ", cells XOR the background" if has_b0(setup.rule) and not setup.differs_from_golly else ""
+    return f"{setup.rule}, {setup.topology}{held}" + ("" if seed is None else f", seed {seed}")
 
 
 def _spreader() -> Callable[[Setup], "SpreadBoard"] | None:

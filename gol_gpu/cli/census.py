@@ -22,7 +22,8 @@ from gol_gpu.cli.output import (
 from gol_gpu.cli.overwriting import spare_inputs
 from gol_gpu.cli.recording import Recording
 from gol_gpu.cli.running import run_through
-from gol_gpu.model.marks import base_of, live_pattern
+from gol_gpu.model.marks import live_pattern
+from gol_gpu.model.rules.rule import base_of
 from gol_gpu.simulation.simulation import Simulation
 from gol_gpu.support.errors import InputError
 from gol_gpu.support.interrupts import DeferredInterrupt

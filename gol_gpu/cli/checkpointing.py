@@ -1,7 +1,7 @@
 """`run --checkpoint F --every N`."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -60,14 +60,14 @@ class Checkpointing:
             else:
                 advice = (
                     f"{printable(str(self._path))} still holds generation {self._saved_generation:,}: "
-                    f"go on from there with `{self._resuming(end - self._saved_generation, {})}`."
+                    f"go on from there with `{self._resuming(end - self._saved_generation, [])}`."
                 )
             raise DeviceError(f"{error} {advice}") from None
 
-    def spare_another_run(self, source: str | None, end: int, files: Mapping[str, str | None]) -> None:
+    def spare_another_run(self, source: str | None, end: int, options: list[str]) -> None:
         """Refuses to replace a checkpoint that this run, to the generation `end`, did not start from.
 
-        `files` are the run's other outputs, by their flags.
+        `options` are the further words of the command that would resume it.
         """
         path = self._path
         if not (path and path.is_file() and path.stat().st_size) or is_same_file(source, str(path)):
@@ -77,16 +77,17 @@ class Checkpointing:
             generation = Source(path).pattern.generation
         except InputError:
             raise InputError(f"{name} is there already. Name another --checkpoint, or give --overwrite.") from None
+        left = end - generation if end > generation else end  # of a finished run, as many again
         raise InputError(
             f"{name} already holds a run, at generation {generation:,}. Go on from there with "
-            f"`{self._resuming(max(end - generation, 0), files)}`, or give --overwrite to start anew."
+            f"`{self._resuming(left, options)}`, or give --overwrite to start anew."
         )
 
-    def _resuming(self, generations: int, files: Mapping[str, str | None]) -> str:
+    def _resuming(self, generations: int, options: list[str]) -> str:
         """The command that goes on from the checkpoint."""
         words = ["gol-gpu", "run", str(self._path), "-g", str(generations), "--checkpoint", str(self._path)]
         words += ["--every", str(self._every)] if self._every else []
-        words += [word for flag, name in files.items() if name for word in (flag, name)]
+        words += options
         return " ".join(map(_as_typed, words))
 
 

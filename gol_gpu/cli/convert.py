@@ -23,6 +23,7 @@ from gol_gpu.formats.common.file_rule import without_marks
 from gol_gpu.formats.common.losses import warn_of_lost_layers
 from gol_gpu.formats.common.reading import note_unread, noting_unread
 from gol_gpu.model.background import held_as
+from gol_gpu.model.marks import live_pattern
 from gol_gpu.model.pattern import PatternData
 from gol_gpu.model.rules.rule import grid_of, on_grid
 from gol_gpu.simulation.arguments import path_of
@@ -70,7 +71,7 @@ def convert(
     if not overwrite:
         spare_pattern(source, target, pattern, unread)
     formats.save(pattern, path_of(target), lossy=lossy)
-    sum_up(f"{printable(target)}: {counted(pattern.cells.population, 'live cell')} ({pattern.rule})")
+    sum_up(f"{printable(target)}: {counted(live_pattern(pattern).cells.population, 'live cell')} ({pattern.rule})")
 
 
 def _under(options: Options, pattern: PatternData, *, lossy: bool) -> PatternData:

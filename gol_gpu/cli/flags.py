@@ -159,6 +159,11 @@ class BoardFlags:
         """Without a pattern."""
         return (self.soup, self.size, self.rule) != (None, None, None)
 
+    def for_resuming(self) -> dict[str, str | int | None]:
+        """Returns the values that a checkpoint does not hold, by their flags."""
+        names = "engine", "kernel", "device", "threads", "memory_limit"
+        return {f"--{name.replace('_', '-')}": getattr(self, name) for name in names}
+
     def options(self) -> Options:
         if self.food is not None and self.food_density is not None:
             raise InputError("Give --food or --food-density, not both.")

@@ -13,10 +13,14 @@ from gol_gpu.support.errors import InputError, quoted
 _WAY_OUT = "Save under another name, or give --overwrite."
 
 
-def is_same_file(first: str | None, second: str | None) -> bool:
-    names = [path_of(name) for name in (first, second) if name and name != "-"]
-    # Unlike Path's, this does not raise on a name that is too long.
-    return len(names) == 2 and all(map(os.path.exists, names)) and names[0].samefile(names[1])
+def is_same_file(source: str | None, target: str | None) -> bool:
+    """Whether an output would replace an input, which as `-` may be a file that the shell has opened."""
+    if not source or not target or target == "-":
+        return False
+    try:
+        return os.path.samestat(os.fstat(0) if source == "-" else path_of(source).stat(), path_of(target).stat())
+    except OSError:
+        return False
 
 
 def spare_inputs(inputs: Sequence[str | None], outputs: Sequence[str | None]) -> None:
@@ -26,14 +30,14 @@ def spare_inputs(inputs: Sequence[str | None], outputs: Sequence[str | None]) ->
             raise InputError(f"{quoted(output, 200)} is also an input, and would be lost. {_WAY_OUT}")
 
 
-def spare_pattern(source: str | None, target: str | None, saved: PatternData, unread: Sequence[str]) -> None:
+def spare_pattern(source: str | None, target: str | None, held: PatternData, unread: Sequence[str]) -> None:
     """Refuses to replace a pattern's file with less than it held. `unread` is what the reader left out."""
     if target is None or not is_same_file(source, target):
         return
     path = path_of(target)
-    lost = [*unread, describe_losses(saved, formats.check_destination(path).lacks)]
-    if formats.only_names_rule(saved, path):
-        lost.append(f"the table of {saved.rule}")
+    lost = [*unread, describe_losses(held, formats.check_destination(path).lacks)]
+    if formats.only_names_rule(held, path):
+        lost.append(f"the table of {held.rule}")
     if any(lost):
         raise InputError(f"Replacing {quoted(target, 200)} would lose {' and '.join(filter(None, lost))}. {_WAY_OUT}")
 

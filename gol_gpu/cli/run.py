@@ -19,6 +19,7 @@ from gol_gpu.cli.running import run_through
 from gol_gpu.cluster.launch import current_team
 from gol_gpu.formats import plaintext
 from gol_gpu.formats.common.reading import noting_unread
+from gol_gpu.model.background import has_b0
 from gol_gpu.model.topology import Topology
 from gol_gpu.simulation.arguments import path_of
 from gol_gpu.simulation.options import KERNELS
@@ -103,11 +104,14 @@ def run(
     if output is not None and not lossy:
         require_lossless(output, ending, will_run=count > 0)
     if not overwrite:
-        checkpointing.spare_another_run(pattern, ending.generation, {"--stats": stats, "--plot": plot, "-o": output})
+        valued = {"--stats": stats, "--plot": plot, "-o": output} | flags.for_resuming()
+        words = [word for flag, value in valued.items() if value is not None for word in (flag, str(value))]
+        words += ["--until-stable"] * until_stable + ["--lossy"] * lossy
+        checkpointing.spare_another_run(pattern, ending.generation, words)
         spare_inputs([pattern, flags.food], [stats, plot])
         for target in (output, checkpoint):
             spare_inputs([flags.food], [target])
-            spare_pattern(pattern, target, ending, unread)
+            spare_pattern(pattern, target, start.source.pattern, unread)
     start.warn_of_idle_layers()
     recording.resumes = start.source.is_checkpoint and flags.region is None
     recording.may_replace = overwrite
@@ -187,6 +191,7 @@ def _report(simulation: Simulation, seconds: float, seed: int | None) -> dict[st
         "generation": simulation.generation,
         "population": population,
         "rule": str(simulation.rule),
+        "true_cells": simulation.setup.differs_from_golly or not has_b0(simulation.rule),
         "topology": simulation.topology.kind,
         "width": simulation.topology.width or None,
         "height": simulation.topology.height or None,

@@ -20,6 +20,7 @@ from gol_gpu.model.packed import Ints
 from gol_gpu.model.pattern import PatternData
 from gol_gpu.model.rect import MAX_COORDINATE
 from gol_gpu.model.rules.rule import LIFE
+from gol_gpu.support.errors import quoted
 from gol_gpu.support.text import Text
 
 _PAIR = rb"[ \t]*+[-+]?\d++(?:[ \t]*+,[ \t]*+|[ \t]++)[-+]?\d++[ \t]*+"
@@ -68,7 +69,9 @@ def read(text: Text) -> PatternData:
         elif not _SIGNATURE.match(line[0]):
             notes.add(line)
     _read_cells(text, start, len(text.data), x, y, gatherer)
-    rule = chosen_rule(text, titles_end, stated, notes.comments).rule
+    rule = chosen_rule(text, titles_end, stated).rule  # with no #R it is Life, whatever a comment says
+    if not stated and rule == LIFE and (note := rule_note_in(notes.comments)):
+        text.warn(f"the comment {quoted(note)} sets no rule, so Life was taken; a line such as '#R B36/S23' does")
     return notes.pattern(from_file_coordinates(gatherer.cells(), rule, text.source), rule)
 
 

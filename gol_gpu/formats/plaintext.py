@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from gol_gpu.formats.common import files
-from gol_gpu.formats.common.centred import centred_picture
+from gol_gpu.formats.common.centred import centred_picture, file_origin, from_file_coordinates
 from gol_gpu.formats.common.notes import comment_line, field_of, note_lines, with_notes
 from gol_gpu.formats.common.titles import RULE_LINE, chosen_rule, rule_note_in
 from gol_gpu.formats.common.true_cells import noted
@@ -36,7 +36,7 @@ _NOTATION = Notation(
 )
 _SYMBOLS = b".O23456789".ljust(256, b"+")  # by state
 _GOLLYS_LONGEST_LINE = 20_000
-_LARGEST_WHOLE_GRID = 1 << 26  # cells
+_POSITION = re.compile(r"Position: (-?[0-9]{1,18}),(-?[0-9]{1,18})")  # from the middle of a grid, as in RLE
 _CELLS_AT_ONCE = 1 << 22
 
 
@@ -70,19 +70,17 @@ def read(text: Text) -> PatternData:
         raise text.error(f"{text.character(spaced.start(1))} {_NOTATION.complaint}", spaced.start(1))
     first = _FIRST_ROW.search(text.data, start)
     named = chosen_rule(text, start, None, comments)
-    cells, size = CellSet.empty(), None
-    if first:
-        cells, rows = decode_cells(text, first.start(), (0, 0), _NOTATION, named)
-        grid = grid_of(named.rule)
-        is_whole_grid = (
-            len(_LINES.findall(text.data, first.start(), first.start() + grid.width + 1)[0]),
-            rows,
-        ) == grid.rect[2:]
-        size = (grid.width, grid.height) if is_whole_grid else None
+    cells = decode_cells(text, first.start(), (0, 0), _NOTATION, named).cells if first else CellSet.empty()
     note = rule_note_in(comments)
     if note and note.partition(":")[2].strip() == str(named.rule):
         comments.remove(note)  # saving writes it again
-    return with_notes(PatternData(centred_picture(cells, size, named.rule, text.source), named.rule), comments)
+    position = next(filter(None, map(_POSITION.fullmatch, comments)), None)
+    if position and grid_of(named.rule).kind != "infinite":
+        comments.remove(position[0])
+        cells = from_file_coordinates(cells.moved(int(position[1]), int(position[2])), named.rule, text.source)
+    else:
+        cells = centred_picture(cells, None, named.rule, text.source)
+    return with_notes(PatternData(cells, named.rule), comments)
 
 
 def write(pattern: PatternData) -> Iterator[bytes]:
@@ -95,10 +93,11 @@ def write(pattern: PatternData) -> Iterator[bytes]:
     notes = [(f"!{key}: ", value) for key, value in fields.items() if value or key.lower() in lookalikes]
     if pattern.rule != LIFE or rule_note_in(pattern.comments):
         notes.append(("!Rule: ", str(pattern.rule)))
+    area = cells.bounds or Rect(*grid.centre, 1, 1)
+    if grid.kind != "infinite":
+        x, y = file_origin(pattern)
+        notes.append(("!Position: ", f"{area.x - x},{area.y - y}"))
     head = note_lines([*notes, *(("! " if line[:1].isspace() else "!", line) for line in pattern.comments)])
-    # The whole grid keeps the cells' places on it.
-    is_whole = grid.is_bounded and grid.rect.area <= _LARGEST_WHOLE_GRID
-    area = grid.rect if is_whole else cells.bounds or Rect(0, 0, 1, 1)
     if len(head) + (area.width + 1) * area.height > files.MAX_FILE_BYTES:
         raise InputError(f"{area.width}x{area.height} cells are too many for plaintext; save them as .rle or .gol.")
     yield head

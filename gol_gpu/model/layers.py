@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from gol_gpu.model.rules.automaton import Automaton
 from gol_gpu.model.rules.ranged import MAX_COMPACT_RADIUS
-from gol_gpu.model.rules.rule import Rule, grid_of, transition_of, with_transition, without_grid
+from gol_gpu.model.rules.rule import Rule, base_of, grid_of, transition_of, with_transition, without_grid
 from gol_gpu.model.rules.table import HEXAGONAL, MOORE, VON_NEUMANN, Table
 from gol_gpu.model.rules.transition import needs_sums
 from gol_gpu.model.topology import Topology
@@ -76,7 +76,10 @@ class Layering(NamedTuple):
             raise InputError(f"The food rule cannot name a grid, as {self.food_rule} does; the board's rule may.")
         for each in filter(None, (rule, self.food_rule)):
             if each.states > 2:
-                raise InputError(f"{what} needs rules of two states, and {each} has {each.states}.")
+                hint = (
+                    " --no-marks, or in Python marks=False, takes a file's live cells alone." if base_of(each) else ""
+                )
+                raise InputError(f"{what} needs rules of two states, and {each} has {each.states}.{hint}")
             if isinstance(transition_of(each), Automaton):
                 raise InputError(f"{what} cannot be used with a rule table, such as {each}.")
             # Cells would be stored against two different backgrounds.

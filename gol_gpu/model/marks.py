@@ -10,17 +10,9 @@ from gol_gpu.model.packed import Words
 from gol_gpu.model.pattern import PatternData
 from gol_gpu.model.rules.automaton import Automaton
 from gol_gpu.model.rules.diagram import Diagram
-from gol_gpu.model.rules.resolving import marks_in
-from gol_gpu.model.rules.rule import Rule, grid_of, on_grid, rule_of, transition_of
+from gol_gpu.model.rules.rule import Rule, base_of, grid_of, on_grid, rule_of, transition_of
 
 WALL = 6  # the one mark that acts on live cells
-
-
-def base_of(rule: Rule) -> str:
-    """For a History or Super rule, the name of the one under its marks. Otherwise empty."""
-    automaton = transition_of(rule)
-    marks = marks_in(automaton.name) if isinstance(automaton, Automaton) else None
-    return marks[0] if marks else ""
 
 
 def live_cells(cells: CellSet) -> CellSet:

@@ -51,7 +51,8 @@ class Soup:
         while 0 < numerator < _LEAST_NUMERATOR and halvings < _MOST_HALVINGS:
             numerator *= 2
             halvings += 1
-        return cls(seed % 2**64, round(numerator) and round(numerator) | halvings << HALVINGS_SHIFT)
+        level = round(numerator) | halvings << HALVINGS_SHIFT if round(numerator) else 0
+        return cls(seed % 2**64, level)
 
     @property
     def key(self) -> tuple[int, int]:

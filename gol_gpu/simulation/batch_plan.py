@@ -72,7 +72,7 @@ def plan_of(
     each = _for_each("rule", rules, count, number_of)
     if len({grid_of(rule) for rule in numbers}) > 1:
         raise InputError("The rules of a batch must all name the same grid, or none.")
-    book = RuleBook([*map(without_grid, numbers)], bool(true_cells))
+    book = RuleBook([*map(without_grid, numbers)], true_cells is None or bool(true_cells))
     setup = replace(options, rule=next(iter(numbers))).resolve(default_size=default_size)
     grid = setup.topology
     if not grid.is_plain:

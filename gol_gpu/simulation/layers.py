@@ -7,10 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gol_gpu.engines.board import Ink
+from gol_gpu.formats.common.file_rule import without_marks
 from gol_gpu.model.cellset import CellSet
 from gol_gpu.model.layers import AGES, FOOD, LAYER_BITS
+from gol_gpu.model.pattern import PatternData
 from gol_gpu.model.rect import Rect
-from gol_gpu.model.rules.rule import transition_of
+from gol_gpu.model.rules.rule import base_of, transition_of
 from gol_gpu.model.rules.transition import needs_sums
 from gol_gpu.model.setup import Setup
 from gol_gpu.simulation.simulation import Simulation
@@ -54,6 +56,7 @@ def rebuild(simulation: Simulation, setup: Setup) -> None:
             each.engine.name,
             each.board.reach,
             setup.rule.states,
+            bool(base_of(setup.rule)),
             setup.layering.radius_with(setup.rule),
             needs_sums(transition_of(setup.rule)),
             setup.layering.layers,
@@ -64,8 +67,9 @@ def rebuild(simulation: Simulation, setup: Setup) -> None:
             with closing(simulation.board.snapshot()) as snapshot:
                 rebuilt.restore(snapshot)
         else:
+            drops_marks = base_of(simulation.rule) and not base_of(setup.rule)
             for part in simulation.board.read_parts():
-                rebuilt.paint(part)
+                rebuilt.paint(without_marks(PatternData(part, simulation.rule)).cells if drops_marks else part)
             carry_layers(parts_of_layers(simulation), rebuilt)
         rebuilt.generation, rebuilt.notes = simulation.generation, simulation.notes
         simulation.take_over(rebuilt)

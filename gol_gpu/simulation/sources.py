@@ -18,12 +18,11 @@ from gol_gpu.formats.common.losses import Part, warn_of_lost_layers
 from gol_gpu.formats.common.reading import note_unread, reading
 from gol_gpu.model.background import differs_from_golly, is_background_alive
 from gol_gpu.model.cellset import CellSet
-from gol_gpu.model.marks import base_of
 from gol_gpu.model.pattern import PatternData
 from gol_gpu.model.rect import WORLD, Rect, enclosing
 from gol_gpu.model.rules.automaton import Automaton
 from gol_gpu.model.rules.finding import Place, looking_first_in
-from gol_gpu.model.rules.rule import Rule, grid_of, on_grid, transition_of, without_grid
+from gol_gpu.model.rules.rule import Rule, base_of, grid_of, on_grid, transition_of, without_grid
 from gol_gpu.model.setup import Setup
 from gol_gpu.model.topology import Topology
 from gol_gpu.model.tree.cells import as_tree_cells, moved_anywhere

@@ -99,8 +99,13 @@ def _with_unicode_line_ends(data: bytes) -> bytes:
 def _encoding_of(data: bytes) -> str | None:
     import chardet
 
-    era = chardet.EncodingEra.MODERN_WEB
-    return chardet.detect(data, encoding_era=era, max_bytes=max(len(data), 1), compat_names=False)["encoding"]
+    return chardet.detect(
+        data,
+        encoding_era=chardet.EncodingEra.MODERN_WEB,
+        exclude_encodings=["tis-620", "cp874", "koi8-r", "koi8-u"],  # in these, a picture's middle dots are letters
+        max_bytes=max(len(data), 1),
+        compat_names=False,
+    )["encoding"]
 
 
 def _recoded(data: bytes, encoding: str) -> bytes:

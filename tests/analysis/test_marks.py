@@ -49,3 +49,16 @@ def test_a_board_with_no_marks_takes_the_live_cells():
         life.stamp(marked)
         assert life.to_pattern() == Life.from_pattern(marked, rule="Life").to_pattern() == glider
         assert fed.food().tolist() == glider.to_array().tolist()
+
+
+def test_a_plain_rule_can_be_set_on_a_marked_board():
+    with Life.from_pattern(Pattern.parse(GLIDER.format("LifeHistory"))) as life:
+        life.rule = "Life"
+        assert life.to_pattern() == Pattern.load("glider")
+
+
+def test_a_census_does_not_overlook_walls():
+    with Life.from_pattern(Pattern.parse("x = 3, y = 2, rule = LifeHistory\n2A$2AF!")) as life:
+        with pytest.raises(InputError, match="walls"):
+            life.census()
+        assert life.population == 5

@@ -115,3 +115,21 @@ def test_a_film_does_not_strobe(with_and_without_a_card, tmp_path, scale):
         with Image.open(tmp_path / "a.gif") as film:
             frames.append([np.asarray(frame.convert("L")) for frame in ImageSequence.Iterator(film)])
     assert (len(frames[0]), np.array_equal(*frames)) == (4, True)
+
+
+def test_a_board_holds_true_cells_under_a_rule_that_is_set_after_a_checkpoint(tmp_path):
+    Life.from_array(SOUP).save(tmp_path / "a.gol")
+    with Life.load(tmp_path / "a.gol") as life:
+        life.rule = ANTILIFE
+        life.step(3)
+        assert np.array_equal(life, plain_run(SOUP, ANTILIFE, 3))
+
+
+def test_a_soup_is_true_under_a_pattern_too_and_the_report_says_so(capsys):
+    run = "run", "glider", "--size", 32, "--soup", 0.9, "--seed", 1, "--rule", ANTILIFE, "-g", 10, "--json"
+    true, golly = (json.loads(gol_here(capsys, *run, *flags)[1]) for flags in ([], ["--no-true-cells"]))
+    assert (true["true_cells"], golly["true_cells"], true["population"] > 900 > golly["population"]) == (
+        True,
+        False,
+        True,
+    )

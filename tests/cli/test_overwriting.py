@@ -129,3 +129,23 @@ def test_hashlife_keeps_within_a_limit_on_addresses():
     run = "run", "--soup", "0.5", "--size", "1024", "--topology", "infinite", "-g", "3000", "--engine", "hashlife"
     done = subprocess.run(["prlimit", "--as=2000000000", *COMMAND, *run, "--checkpoint", "a.gol"], capture_output=True)
     assert (done.returncode, Pattern.load("a.gol").generation) == (0, 3000), done.stderr
+
+
+@pytest.mark.parametrize("name", ["a.cells", "a.lif", "a.npy"])
+def test_a_file_is_run_in_place_though_it_cannot_hold_the_new_generation(gol, name):
+    Pattern.parse(GLIDER).save(name)
+    assert gol(f"run {name} -g 2 -o {name}")[0] == 0
+    assert Pattern.load(name).to_array().tolist() == Pattern.parse(GLIDER).evolved(2).to_array().tolist()
+
+
+def test_standard_input_is_an_input_too():
+    Path("a.rle").write_text(GLIDER * 2)
+    with Path("a.rle").open() as stream:
+        done = subprocess.run([*COMMAND, "convert", "-", "a.rle"], stdin=stream, capture_output=True)
+    assert (done.returncode, Path("a.rle").read_text()) == (2, GLIDER * 2)
+
+
+def test_the_command_that_resumes_is_of_the_same_kind_of_run(gol):
+    command = "run acorn -g 9 --checkpoint a.gol --until-stable --engine numpy"
+    gol(command)
+    assert "`gol-gpu run a.gol -g 9 --checkpoint a.gol --engine numpy --until-stable`" in gol(command)[2]

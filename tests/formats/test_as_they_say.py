@@ -71,3 +71,27 @@ def test_a_zips_text_file_is_a_pattern_if_it_has_no_other(tmp_path):
     assert points(Pattern.load(zipped(tmp_path / "a.zip", glider))) == GLIDER
     assert Pattern.load(zipped(tmp_path / "b.zip", glider | {"dot.rle": "o!"})).population == 1
     assert points(Pattern.load(tmp_path / "b.zip" / "glider.txt")) == GLIDER
+
+
+@pytest.mark.filterwarnings("ignore:.*may say that the row comes first")
+@pytest.mark.parametrize("title", ["# one cell per line (x, y)", "Cells, one per row: x, y", "# 10 rows x 20 columns"])
+def test_a_title_that_only_has_such_words_leaves_x_first(title):
+    assert points(Pattern.parse(f"{title}\n0 1\n0 2\n0 5\n")) == {(0, 1), (0, 2), (0, 5)}
+
+
+@pytest.mark.filterwarnings("ignore:.*either mark could be")
+@pytest.mark.parametrize("marks", ["\u00b7O", "\u00b7\u00d7", ".\u00d7", "\u00b7\u2022", ".\u2022", "\u00b7#"])
+def test_a_picture_in_the_marks_of_cp1252(tmp_path, marks):
+    picture = ".O.\n..O\nOOO\n".translate(str.maketrans(".O", marks))
+    (tmp_path / "a.txt").write_bytes(picture.encode("cp1252"))
+    assert points(Pattern.load(tmp_path / "a.txt")) == GLIDER
+
+
+def test_life_106_is_under_life_whatever_its_comments_say():
+    with pytest.warns(GolWarning, match="sets no rule"):
+        assert str(Pattern.parse("#Life 1.06\n#D Rule: B36/S23\n0 0\n").rule) == "B3/S23"
+
+
+def test_a_list_below_what_may_be_its_boards_size_opens():
+    with pytest.warns(GolWarning, match="may be cut short"):
+        assert Pattern.parse("64\n1 0\n2 1\n0 2\n").population == 3

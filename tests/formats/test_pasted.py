@@ -4,7 +4,7 @@ import re
 import pytest
 from helpers import GLIDER, points
 
-from gol_gpu import InputError, Pattern
+from gol_gpu import GolWarning, InputError, Pattern
 
 GLIDERS = {
     "rle": "#CXRLE Pos=5,7 Gen=3\n#N Glider\nx = 3, y = 3, rule = B36/S23\nbo$2bo$\n3o!\n",
@@ -86,7 +86,7 @@ def test_what_is_no_pattern_is_named(tmp_path, content, cause):
 )
 def test_a_rule_in_a_comment_is_the_rule_of_a_file_that_names_no_other(text):
     assert (str(Pattern.parse(text).rule), Pattern.parse(text).population) == ("B36/S23", 3)
-    with pytest.raises(InputError, match="'NoSuchRule' is no rule"):
+    with pytest.warns(GolWarning, match="'NoSuchRule' is no rule"):
         Pattern.parse(re.sub(r"Rule: \S+", "Rule: NoSuchRule", text))
 
 

@@ -11,11 +11,11 @@ from gol_gpu.analysis.objects.names import name_of_orbit
 from gol_gpu.analysis.objects.shapes import Shapes
 from gol_gpu.analysis.objects.sorting import Sorting
 from gol_gpu.analysis.objects.templates import Placed
-from gol_gpu.model.marks import base_of, live_pattern
+from gol_gpu.model.marks import live_pattern, walls_of
 from gol_gpu.model.packed import Ints
 from gol_gpu.model.pattern import PatternData
 from gol_gpu.model.rules.automaton import Automaton
-from gol_gpu.model.rules.rule import Rule, grid_of, transition_of, without_grid
+from gol_gpu.model.rules.rule import Rule, base_of, grid_of, transition_of, without_grid
 from gol_gpu.model.rules.table import Table
 from gol_gpu.model.setup import Setup
 from gol_gpu.simulation.simulation import Simulation
@@ -237,7 +237,14 @@ def _check_rest(population: int) -> None:
     require_host_memory(population * _BYTES_PER_CELL, f"Sorting {population:,} cells into objects")
 
 
+def countable(pattern: PatternData) -> PatternData:
+    """Returns the live cells under any marks."""
+    if base_of(pattern.rule) and walls_of(pattern.cells).population:
+        raise InputError("A census cannot serve a board with walls, where a shape does not decide its fate.")
+    return live_pattern(pattern)
+
+
 def take_census(simulation: Simulation) -> Census:
     check_setup(simulation.setup)
     check_population(simulation.survey().population)
-    return Census(live_pattern(simulation.pattern_data()))
+    return Census(countable(simulation.pattern_data()))

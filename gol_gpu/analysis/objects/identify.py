@@ -15,11 +15,11 @@ from gol_gpu.analysis.stability.search import run_until_stable
 from gol_gpu.formats import apgcode
 from gol_gpu.formats.common.file_rule import without_marks
 from gol_gpu.model.cellset import CellSet
-from gol_gpu.model.marks import base_of, without_trails
+from gol_gpu.model.marks import without_trails
 from gol_gpu.model.packed import Cells
 from gol_gpu.model.pattern import PatternData
 from gol_gpu.model.rect import enclosing
-from gol_gpu.model.rules.rule import grid_of, on_grid, transition_of
+from gol_gpu.model.rules.rule import base_of, grid_of, on_grid, transition_of
 from gol_gpu.model.setup import Setup
 from gol_gpu.model.tree.cells import require_few
 from gol_gpu.simulation.arguments import whole_number

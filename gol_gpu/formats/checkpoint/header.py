@@ -4,8 +4,7 @@ import json
 import warnings
 from typing import Any
 
-from gol_gpu.formats.checkpoint.records import MAX_BODY_BYTES, PLAIN_VERSION, VERSION, DamageError
-from gol_gpu.model.background import differs_from_golly
+from gol_gpu.formats.checkpoint.records import MAX_BODY_BYTES, PLAIN_VERSION, DamageError
 from gol_gpu.model.cellset import CellSet
 from gol_gpu.model.layers import PLAIN, Layering
 from gol_gpu.model.pattern import PatternData
@@ -22,7 +21,7 @@ def encode_header(pattern: PatternData) -> bytes:
     if pattern.layering.layers:
         food_rule, expire, inactive_after = pattern.layering
         essentials |= {"food_rule": food_rule and str(food_rule), "expire": expire, "inactive_after": inactive_after}
-    if differs_from_golly(pattern):
+    if pattern.true_cells:
         essentials["true_cells"] = True
     notes = {"name": pattern.name, "author": pattern.author, "comments": pattern.comments}
     body = json.dumps(essentials | notes).encode()
@@ -51,7 +50,7 @@ def decode_header(body: bytes, version: int, rule_file: bytes = b"") -> PatternD
     notes = printable(name), printable(author), tuple(map(printable, comments))
     parsed = carried_rule(rule, rule_file, "its rule") if rule_file else Rule.parse(rule)
     layering = PLAIN if version == PLAIN_VERSION else _decode_layering(fields, parsed)
-    true_cells = version >= VERSION and fields.get("true_cells", False)
+    true_cells = fields.get("true_cells", False)
     if type(true_cells) is not bool:
         raise DamageError("its true_cells is neither true nor false")
     return PatternData(CellSet.empty(), parsed, generation, *notes, layering, true_cells=true_cells)

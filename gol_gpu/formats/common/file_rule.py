@@ -3,10 +3,10 @@
 from typing import NamedTuple
 
 from gol_gpu.formats.common.reading import keeps_marks, note_unread
-from gol_gpu.model.marks import base_of, live_pattern, walls_of
+from gol_gpu.model.marks import live_pattern, walls_of
 from gol_gpu.model.pattern import PatternData
 from gol_gpu.model.rules.resolving import marks_in
-from gol_gpu.model.rules.rule import LIFE, Rule
+from gol_gpu.model.rules.rule import LIFE, Rule, base_of
 from gol_gpu.support.errors import InputError
 from gol_gpu.support.text import Text
 

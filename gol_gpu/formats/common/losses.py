@@ -7,12 +7,12 @@ from enum import Enum, auto
 
 from gol_gpu.model.background import differs_from_golly
 from gol_gpu.model.layers import Layering
-from gol_gpu.model.marks import base_of, live_pattern, walls_of
+from gol_gpu.model.marks import live_pattern, walls_of
 from gol_gpu.model.pattern import PatternData
-from gol_gpu.model.rules.rule import LIFE, transition_of
+from gol_gpu.model.rules.rule import LIFE, base_of, transition_of
 from gol_gpu.support.errors import GolWarning, InputError
 
-_LOSSY = "To save it anyway, give --lossy, or in Python lossy=True."
+LOSSY_ADVICE = "To save it anyway, give --lossy, or in Python lossy=True."
 
 
 class Part(Enum):
@@ -35,13 +35,13 @@ def refuse_grave_losses(pattern: PatternData, lacks: Collection[Part], holder: s
     `holder` begins the sentence. With `will_run`, the pattern is judged by what it may become.
     """
     if Part.LAYERS in lacks and pattern.layering.layers:
-        raise InputError(f"{holder} cannot hold {pattern.layering}; a checkpoint (.gol) can. {_LOSSY}")
+        raise InputError(f"{holder} cannot hold {pattern.layering}; a checkpoint (.gol) can. {LOSSY_ADVICE}")
     if Part.STATES in lacks and (states := _states_that_act(pattern, will_run=will_run)):
-        raise InputError(f"{holder} cannot hold {states}; RLE (.rle) can. {_LOSSY}")
+        raise InputError(f"{holder} cannot hold {states}; RLE (.rle) can. {LOSSY_ADVICE}")
     depends_on_parity = transition_of(pattern.rule).alternates and not differs_from_golly(pattern)
     if Part.GENERATION in lacks and Part.RULE not in lacks and depends_on_parity and pattern.generation % 2:
         parity = f"an odd generation, in which the background of {pattern.rule} is alive"
-        raise InputError(f"{holder} cannot hold {parity}; RLE (.rle) can. {_LOSSY}")
+        raise InputError(f"{holder} cannot hold {parity}; RLE (.rle) can. {LOSSY_ADVICE}")
 
 
 def _states_that_act(pattern: PatternData, *, will_run: bool) -> str:

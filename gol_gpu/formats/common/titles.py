@@ -36,7 +36,10 @@ def chosen_rule(text: Text, end: int, stated: FileRule | None = None, comments: 
         if stated and rule and rule.rule != stated.rule:
             text.warn(f"the title's rule {shown} gave way to the pattern's own, {stated.rule}", title.start())
         elif not stated and not rule:
-            _report_unknown(text, spelled, title.start())
+            if len(spelled.split()) == 1:  # several words may be prose
+                way_out = "put its .rule file beside the pattern, or mend that line"
+                raise text.error(f"{shown} is no rule that gol-gpu knows; {way_out}", title.start())
+            _warn_of_unknown(text, spelled, title.start())
         return stated or rule or PLAIN_LIFE
     if stated:
         return stated
@@ -44,7 +47,7 @@ def chosen_rule(text: Text, end: int, stated: FileRule | None = None, comments: 
         spelled = _RULE_NOTE.sub(r"\1", note).encode()
         if rule := _parsed(text, spelled):
             return rule
-        _report_unknown(text, spelled, None)
+        _warn_of_unknown(text, spelled)
     for mention in islice(_MENTION.finditer(text.data, 0, end), _MOST_TRIED):
         if (rule := _parsed(text, mention[1])) is None or rule.rule != PLAIN_LIFE.rule:
             shown = quoted(mention[1].decode(errors="replace"))
@@ -58,12 +61,9 @@ def rule_note_in(comments: Iterable[str]) -> str | None:
     return next(filter(_RULE_NOTE.fullmatch, comments), None)
 
 
-def _report_unknown(text: Text, spelled: bytes, offset: int | None) -> None:
-    """One word is meant as a rule, and Life would give other cells. Several may be prose."""
-    problem = f"{quoted(spelled.decode(errors='replace').strip())} is no rule that gol-gpu knows"
-    if len(spelled.split()) == 1:
-        raise text.error(f"{problem}; put its .rule file beside the pattern, or mend that line", offset)
-    text.warn(f"{problem}, so Life was taken; {_WAY_OUT}", offset)
+def _warn_of_unknown(text: Text, spelled: bytes, offset: int | None = None) -> None:
+    shown = quoted(spelled.decode(errors="replace").strip())
+    text.warn(f"{shown} is no rule that gol-gpu knows, so Life was taken; {_WAY_OUT}", offset)
 
 
 def _parsed(text: Text, spelled: bytes) -> FileRule | None:

@@ -33,10 +33,9 @@ _COLUMNS = {
 }
 _QUALIFIER = "(?:cell|coord(?:inate)?|idx|index|num(?:ber)?|pos(?:ition)?)"
 _QUALIFIED = re.compile(f"(?:{_QUALIFIER}[-_.]?)?(x|y|row|col|column)(?:[-_.]?{_QUALIFIER})?")
+_THEN = rb"(?:\W{1,3}(?:and|first|index|number|then))*\W{1,4}"
 _ROWS_THEN_COLUMNS = re.compile(
-    rb"(?<![a-z])(?:(?:rows?|ys?|lines?)(?:\W{1,3}(?:and|by|first|index|number|then))*\W{1,4}(?:col(?:umn)?s?|xs?)"
-    rb"|(?-i:r[ ,;\t]+c|i[ ,;\t]+j))(?![a-z])",
-    re.IGNORECASE,
+    rb"(?<![a-z])(?:rows?%scol(?:umn)?s?|y%sx|(?-i:r[ ,;\t]+c|i[ ,;\t]+j))(?![a-z])" % (_THEN, _THEN), re.IGNORECASE
 )
 _ROWS_FIRST = re.compile(  # perhaps
     rb"(?<![a-z])(?:rows?|ys?|r|i|lines?)(?![a-z])[^\n\d]{1,20}?(?<![a-z])(?:col(?:umn)?s?|xs?|c|j)(?![a-z])",
@@ -230,7 +229,11 @@ def _line_of(text: Text, start: int, numbers: bytes, index: int) -> int:
 def _warn_of_doubts(text: Text, start: _Start, points: Ints) -> None:
     if start.total is not None and start.total > len(points) and start.total != points.max() + 1:
         number = f"the number {start.total:,} (put a # before it if it is not their count)"
-        report_cut(text, f"it has {counted(len(points), 'cell')} below {number}")
+        sign = f"it has {counted(len(points), 'cell')} below {number}"
+        if start.total > points.max() and text.data.endswith(b"\n"):  # it may as well be the board's size
+            text.warn(f"{sign}, so it may be cut short")
+        else:
+            report_cut(text, sign)
     if not (start.columns or _says_rows_first(text, start)) and (
         order := _ROWS_FIRST.search(text.data, 0, start.offset)
     ):

@@ -10,7 +10,7 @@ from gol_gpu.model.packed import Cells
 from gol_gpu.model.rules.automaton import Automaton
 from gol_gpu.model.rules.finding import load_automaton
 from gol_gpu.model.rules.parse import MAX_STATES, write
-from gol_gpu.model.rules.resolving import built_in, needs_no_file, resolve
+from gol_gpu.model.rules.resolving import built_in, marks_in, needs_no_file, resolve
 from gol_gpu.model.rules.rule_file import read_rule_file, write_rule_file
 from gol_gpu.model.rules.tabulating import tabulated
 from gol_gpu.model.rules.transition import Transition
@@ -191,6 +191,13 @@ def transition_of(rule: Rule) -> Transition:
 
 def with_transition(rule: Rule, transition: Transition) -> Rule:
     return _rule(transition, rule._states, rule._grid)
+
+
+def base_of(rule: Rule) -> str:
+    """For a History or Super rule, the name of the one under its marks. Otherwise empty."""
+    automaton = rule._transition
+    marks = marks_in(automaton.name) if isinstance(automaton, Automaton) else None
+    return marks[0] if marks else ""
 
 
 def planes_of(rule: Rule) -> int:

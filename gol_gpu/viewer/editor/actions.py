@@ -6,7 +6,7 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
 
-from gol_gpu.model.marks import base_of
+from gol_gpu.model.rules.rule import base_of
 from gol_gpu.render.hexagons import is_hexagonal
 from gol_gpu.render.themes import BRIGHTNESSES, THEMES
 from gol_gpu.viewer.editor import turns
@@ -146,7 +146,7 @@ def _has_hexagons(editor: Editor) -> object:
     return is_hexagonal(editor.simulation.rule)
 
 
-def _has_no_table(editor: Editor) -> object:
+def _allows_a_census(editor: Editor) -> object:
     return base_of(editor.simulation.rule) or not is_table(editor.simulation.rule)
 
 
@@ -167,7 +167,7 @@ _FIRST_STEPS: dict[Test, str] = {
     _has_either: "Select something first ({Select}), or pick a stamp ({Stamp})",
     _has_states: "This rule has only two states: Draw ({Draw}) and Erase ({Erase}) give them",
     _has_hexagons: "This rule is not hexagonal. One that is: B2o/S2m34H",
-    _has_no_table: "That cannot be used with a rule table",
+    _allows_a_census: "That cannot be used with a rule table",
     _allows_food: "Food needs a bounded board, and a rule of two states that is no rule table: see the Food tab",
     _has_tabs: "This is the only tab. {New tab} opens another",
 }
@@ -290,7 +290,7 @@ MENUS: dict[str, tuple[Action, ...]] = {
         Action("Browse patterns", ("Ctrl+P",), _show_browser),
         Action("Browse a folder…", (), _show(Dialog.ADD_FOLDER), "of patterns"),
         Action("Identify", ("i",), Editor.identify, "the selection", _has_selection, starts_group=True),
-        Action("Census", ("C",), Editor.take_census, "counts the board's objects", _has_no_table),
+        Action("Census", ("C",), Editor.take_census, "counts the board's objects", _allows_a_census),
         Action("Next object", ("j",), lambda e: e.analysis.go_on(1), "of the census, from the rarest",
                _has_census_rows),
         Action("Previous object", ("J",), lambda e: e.analysis.go_on(-1), "", _has_census_rows),

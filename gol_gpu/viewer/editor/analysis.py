@@ -8,7 +8,6 @@ from gol_gpu.analysis.objects import census
 from gol_gpu.analysis.objects.identify import identity_of
 from gol_gpu.analysis.objects.identity import DEFAULT_LIMIT, Identity
 from gol_gpu.model.cellset import CellSet
-from gol_gpu.model.marks import live_pattern
 from gol_gpu.model.pattern import PatternData
 from gol_gpu.model.rect import WORLD, Rect
 from gol_gpu.model.rules.rule import on_grid
@@ -64,6 +63,8 @@ class Analysis:
 
     def identify(self) -> None:
         simulation, whole = self._simulation, self._visited_object()
+        if simulation.setup.differs_from_golly:
+            raise InputError(f"Under {simulation.rule} the empty plane comes to life, so a part has no identity alone.")
         if whole is None:
             pattern = self._selection.pattern("Identify", MOST_IDENTIFIED)
         else:
@@ -103,7 +104,7 @@ class Analysis:
         census.check_population(cells.population)
         _require_listable(cells)
         self.forget_census()
-        pattern = live_pattern(PatternData(cells, on_grid(simulation.rule, simulation.topology)))
+        pattern = census.countable(PatternData(cells, on_grid(simulation.rule, simulation.topology)))
         self.counting = Worker(partial(census_rows_of, pattern))
         self.counted = Counted(simulation.generation, simulation.revision, self._timeline.epoch.start, bool(excess))
 

@@ -5,11 +5,10 @@ from itertools import product
 
 import numpy as np
 
-from gol_gpu.model.marks import base_of
 from gol_gpu.model.packed import Cells
 from gol_gpu.model.rules.automaton import Automaton
 from gol_gpu.model.rules.diagram import ORDER, Diagram
-from gol_gpu.model.rules.rule import Rule, transition_of
+from gol_gpu.model.rules.rule import Rule, base_of, transition_of
 from gol_gpu.viewer.editor.turns import Matrix
 
 _TRIED_BLOCKS = 4096

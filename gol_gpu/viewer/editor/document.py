@@ -8,13 +8,14 @@ from pathlib import Path
 from gol_gpu import formats
 from gol_gpu.engines.room import require_room_on
 from gol_gpu.formats.common.cost import judged_by
-from gol_gpu.formats.common.losses import describe_losses
+from gol_gpu.formats.common.losses import LOSSY_ADVICE, describe_losses
 from gol_gpu.formats.common.notes import comment_line, comment_text, note_lines
 from gol_gpu.model.layers import PLAIN
 from gol_gpu.model.pattern import PatternData
 from gol_gpu.model.rules.rule import Rule, grid_of, without_grid
 from gol_gpu.model.setup import Setup
 from gol_gpu.model.topology import MAX_SIDE, Topology
+from gol_gpu.render.steady import is_drawn_inverted
 from gol_gpu.simulation.arguments import path_of, whole_number
 from gol_gpu.simulation.food import Food, amount_of_food
 from gol_gpu.simulation.options import Options
@@ -25,7 +26,7 @@ from gol_gpu.viewer.editor.playback import Playback
 from gol_gpu.viewer.editor.recovery import KeptWork, Leftover, Recovery
 from gol_gpu.viewer.editor.rules import KnownRules, names_a_grid
 from gol_gpu.viewer.editor.settings import Settings
-from gol_gpu.viewer.history.edits import Edit, ReplaceFood, Reshape, Restart, SetGeneration, is_same
+from gol_gpu.viewer.history.edits import Edit, Paint, ReplaceFood, Reshape, Restart, SetGeneration, is_same
 from gol_gpu.viewer.history.labels import Labels
 from gol_gpu.viewer.history.timeline import Timeline
 
@@ -73,6 +74,8 @@ class Document:
         if isinstance(edit, Restart):
             edit = edit.keeping_food_of(self.simulation)
         self._timeline.perform(edit, continues=continues, mid_run=self._playback.running)
+        if isinstance(edit, Paint) and is_drawn_inverted(self.simulation.setup, self.simulation.generation):
+            self._notices.tell("In this generation the dead cells are lit, and the tools act on the live, dark ones.")
         if edit.starts_afresh:
             self._begin(edit)
         elif not isinstance(edit, Reshape) or before != (self.simulation.header(), self.simulation.setup.layering):
@@ -254,9 +257,14 @@ class Document:
 
     def save(self, path: Path) -> None:
         """To a format that cannot hold all of the board, it is only an export: the work is still unsaved."""
-        save_board(self.simulation, path := path_of(path))
-        writer = formats.check_destination(path)
-        if not describe_losses(self.simulation.header(), writer.lacks):
+        path, header = path_of(path), self.simulation.header()
+        try:
+            save_board(self.simulation, path)
+        except InputError as error:  # the viewer has no such option
+            raise InputError(str(error).removesuffix(LOSSY_ADVICE).rstrip()) from None
+        if not (
+            describe_losses(header, formats.check_destination(path).lacks) or formats.only_names_rule(header, path)
+        ):
             if self.is_edited:  # or else the copy is of earlier work
                 self.recovery.note_saved()
             self.path, self.is_edited = path, False

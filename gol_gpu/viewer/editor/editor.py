@@ -10,10 +10,9 @@ from typing import Concatenate, NamedTuple, ParamSpec
 
 from gol_gpu import library
 from gol_gpu.formats.common.reading import CutShortError, reading
-from gol_gpu.model.marks import base_of
 from gol_gpu.model.rect import Rect
 from gol_gpu.model.rules.finding import EXTENSION
-from gol_gpu.model.rules.rule import Rule
+from gol_gpu.model.rules.rule import Rule, base_of
 from gol_gpu.render.camera import Camera
 from gol_gpu.render.themes import Theme
 from gol_gpu.simulation.arguments import seed_of
@@ -342,7 +341,7 @@ class Editor:
 
     @_offering_a_part
     def stamp_file(self, path: Path) -> None:
-        with reading_for(self.simulation), reading():
+        with reading_for(self.simulation), reading(marks=True):
             pattern = load_data(path)
         self._arm(Stamp.of(pattern.name or printable(path.name), pattern))
 

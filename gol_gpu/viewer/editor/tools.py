@@ -10,10 +10,9 @@ import numpy as np
 from gol_gpu.engines.board import Ink
 from gol_gpu.model.cellset import CellSet
 from gol_gpu.model.layers import FOOD
-from gol_gpu.model.marks import base_of
 from gol_gpu.model.packed import Ints
 from gol_gpu.model.rect import WORLD, Rect, enclosing
-from gol_gpu.model.rules.rule import LIFE
+from gol_gpu.model.rules.rule import LIFE, base_of
 from gol_gpu.model.tree.cells import moved_anywhere
 from gol_gpu.render.camera import Pixel
 from gol_gpu.simulation.options import require_fit

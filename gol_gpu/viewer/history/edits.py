@@ -8,10 +8,9 @@ from dataclasses import dataclass, field, replace
 from gol_gpu.engines.board import Ink, Snapshot
 from gol_gpu.model.cellset import CellSet
 from gol_gpu.model.layers import FOOD
-from gol_gpu.model.marks import base_of
 from gol_gpu.model.rect import Rect
 from gol_gpu.model.rules.automaton import Automaton
-from gol_gpu.model.rules.rule import transition_of
+from gol_gpu.model.rules.rule import base_of, transition_of
 from gol_gpu.model.setup import Setup
 from gol_gpu.model.soup import Soup
 from gol_gpu.model.topology import Topology

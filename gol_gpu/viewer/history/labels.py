@@ -69,7 +69,7 @@ class LabelHistory:
         self._changed[change.board] = change.after
         self.turn_to(self._board)
 
-    def take_back_to(self, tick: int) -> None:
+    def settle_after(self, tick: int) -> None:
         """The changes after this tick stay in force for good: undo would take them away unseen."""
         self._done = [change for change in self._done if change.tick <= tick]
 

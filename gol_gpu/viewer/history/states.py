@@ -3,9 +3,9 @@
 import numpy as np
 
 from gol_gpu.model.cellset import CellSet
-from gol_gpu.model.marks import base_of, live_cells
+from gol_gpu.model.marks import live_cells
 from gol_gpu.model.packed import Words
-from gol_gpu.model.rules.rule import Rule
+from gol_gpu.model.rules.rule import Rule, base_of
 
 
 def translated(cells: CellSet, old: Rule, new: Rule) -> CellSet:

@@ -3,8 +3,8 @@
 from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
-from gol_gpu.model.marks import base_of
 from gol_gpu.model.packed import Ints
+from gol_gpu.model.rules.rule import base_of
 from gol_gpu.support.errors import roughly
 from gol_gpu.viewer.editor.census_rows import CensusRow
 from gol_gpu.viewer.editor.rules import is_table

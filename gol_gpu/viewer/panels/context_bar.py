@@ -5,9 +5,8 @@ from functools import partial
 from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
-from gol_gpu.model.marks import base_of
 from gol_gpu.model.rect import Rect
-from gol_gpu.model.rules.rule import LIFE
+from gol_gpu.model.rules.rule import LIFE, base_of
 from gol_gpu.support.errors import roughly
 from gol_gpu.viewer.editor.rules import allows_food
 from gol_gpu.viewer.editor.stamp import Stamp

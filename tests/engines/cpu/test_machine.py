@@ -74,7 +74,7 @@ life.randomize(0.5, seed=1)
 life.step(240)
 child = os.fork()
 life.step(240)
-print(life.population, flush=True)
+os.write(1, b"%d " % life.population)  # in one piece
 os.wait() if child else os._exit(0)
 """).split()
     assert parent == child

@@ -136,7 +136,8 @@ def test_the_queue_and_the_planner_hand_the_plane_to_each_other():
 @pytest.mark.parametrize("rule", ["B3/S23:T1280,1152", "B3/S23:C2601,2503", "B0134/S0134:P1201,1103"])
 def test_a_bounded_soup_goes_from_the_dense_kernel_to_the_queue(tune, rule):
     tune(queue_from=64, first_look=32)
-    with Life(rule=rule) as life, Life(rule=rule, kernel="fragment") as witness:
+    options = {"rule": rule, "true_cells": False}
+    with Life(**options) as life, Life(**options, kernel="fragment") as witness:
         for board in (life, witness):
             board.randomize(0, seed=1)
             board.stamp(np.random.default_rng(1).random((40, 40)) < 0.4, 500, 500)

@@ -81,8 +81,9 @@ class SteppedSlabs(GpuBoard):
         self._joins = joins
         self._queue: QueuedSlabs | None = None  # takes the place of `_sleep`
         self._may_sleep = not self._transition.as_stored(0).births_from_nothing
-        is_own_business = self._may_sleep and not (share or choice.layering.layers or self._sums)
-        self._may_queue = is_own_business and self.area.area >= self._device.profile.queue_from * TILE**2
+        is_own_business = not (share or choice.layering.layers or self._sums)
+        is_worth_a_queue = self.area.area >= self._device.profile.queue_from * TILE**2
+        self._may_queue = is_own_business and self._may_sleep and is_worth_a_queue
         self._is_small = is_own_business and self._fits_a_work_group(topology)
         self._is_sparse = True  # since it was last empty, the board has only been painted on
         self._pass: _Pass | None = None
