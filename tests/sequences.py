@@ -1,8 +1,9 @@
 """Random things to do to a board on the infinite plane, and to the reference beside it."""
 
-from helpers import data_of
+from helpers import assert_same, data_of
 from hypothesis import strategies as st
 
+from gol_gpu.api.life import simulation_of
 from gol_gpu.model.rect import Rect
 from gol_gpu.model.soup import Soup
 
@@ -40,3 +41,13 @@ def perform(action, simulations, snapshots):
             simulation.restore(snapshot)
         elif name == "copy":
             simulation.take_over(simulation.copy())
+
+
+def assert_same_after_each(sequence, boards):
+    """Gives a board under test and the reference's the same soup, and compares them after each action."""
+    snapshots = [], []
+    for life in boards:
+        life.randomize(0.4, seed=1)
+    for action in sequence:
+        perform(action, [simulation_of(life) for life in boards], snapshots)
+        assert_same(*boards)

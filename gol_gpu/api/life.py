@@ -30,7 +30,6 @@ from gol_gpu.api.regions import (
 from gol_gpu.api.threads import lock_for, one_call_at_a_time
 from gol_gpu.engines.board import Ink
 from gol_gpu.formats.common.losses import warn_of_lost_layers
-from gol_gpu.model.background import has_b0
 from gol_gpu.model.cellset import CellSet
 from gol_gpu.model.layers import FOOD
 from gol_gpu.model.pattern import PatternData
@@ -155,7 +154,8 @@ class Life:
         self._hold(empty.open_board(setup, food=first_food))
 
     def _hold(self, simulation: Simulation) -> None:
-        self._simulation, self._lock = simulation, lock_for(simulation.engine)
+        self._simulation = simulation
+        self._lock = lock_for(simulation.engine)
 
     @classmethod
     def from_array(cls, cells: ArrayLike, *, packed: bool = False, **options: Unpack[LifeOptions]) -> Self:
@@ -280,7 +280,7 @@ class Life:
     @property
     def true_cells(self) -> bool:
         """False if the rule has B0 and the cells are XOR the background, as in Golly."""
-        return self._simulation.setup.differs_from_golly or not has_b0(self.rule)
+        return self._simulation.setup.holds_true_cells
 
     @property
     def topology(self) -> str:

@@ -405,7 +405,8 @@ class Pattern:
             raise InputError("Combine a pattern with another pattern, such as Pattern.from_array(cells).")
         if not isinstance(other, Pattern):
             return NotImplemented  # type: ignore[no-any-return]
-        gridded = other if grid_of(self.rule).kind == "infinite" != grid_of(other.rule).kind else self
+        only_other_has_grid = grid_of(self.rule).kind == "infinite" and grid_of(other.rule).kind != "infinite"
+        gridded = other if only_other_has_grid else self
         rule = gridded.rule
         if not {self.rule, other.rule} <= {rule, without_grid(rule)}:
             hint = " marks=False loads the live cells alone." if base_of(self.rule) or base_of(other.rule) else ""

@@ -33,7 +33,9 @@ def placed_cells(simulation: Simulation, pattern: PatternOrArray, x: int, y: int
     if isinstance(pattern, Pattern | str | os.PathLike):
         with reading_for(simulation):
             data = load_data(unwrapped(pattern))
-        cells = placed_anywhere((data if base_of(simulation.rule) else without_marks(data)).cells, x, y)
+        if not base_of(simulation.rule):
+            data = without_marks(data)
+        cells = placed_anywhere(data.cells, x, y)
     else:
         array = cell_array(pattern, simulation.rule.states)
         cells = moved_anywhere(CellSet.from_array(array), x, y)

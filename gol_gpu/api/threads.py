@@ -38,7 +38,8 @@ def _locked(method: Callable[..., Any]) -> Callable[..., Any]:
     @functools.wraps(method)
     def locked(self: object, *arguments: object, **options: object) -> object:
         while True:
-            with (lock := getattr(self, "_lock", GPU_TURN)):
+            lock = getattr(self, "_lock", GPU_TURN)
+            with lock:
                 if lock is getattr(self, "_lock", GPU_TURN):  # or its engine changed while this thread waited
                     return method(self, *arguments, **options)
 

@@ -82,7 +82,8 @@ class Case:
             self.note_engine(life)
 
     def note_engine(self, boards: Life | Batch) -> None:
-        self.engine, self.kernel = boards.engine, boards.kernel
+        self.engine = boards.engine
+        self.kernel = boards.kernel
 
     def rate_at(self, seconds: float) -> float:
         """Cell updates a second."""

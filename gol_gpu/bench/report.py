@@ -24,7 +24,8 @@ Report = dict[str, Any]
 
 def setting_of(options: dict[str, Any]) -> dict[str, str | None]:
     """The engine and device that these options of `Life` lead to, and OpenGL's driver if there is one."""
-    engine, driver = open_engine(Options(**options).resolve()), None
+    engine = open_engine(Options(**options).resolve())
+    driver = None
     with suppress(DeviceError):
         driver = open_device(options["device"]).version
     return {"engine": engine.name, "device": engine.device_name, "driver": driver}

@@ -95,7 +95,8 @@ def run(
 
     After Ctrl+C, the report has the rows that were finished, and is marked `interrupted`.
     """
-    setting, is_interrupted = setting_of(options), False
+    setting = setting_of(options)
+    is_interrupted = False
     rows: dict[str, list[Row]] = {name: [] for name in groups}
     try:
         for number, name in enumerate(groups, 1):

@@ -38,6 +38,7 @@ def operation(code: int) -> Callable[[Any, Any, Any], Any]:
 
 def cofactors(code: int, place: int) -> tuple[int, int]:
     """The truth tables that are left if the input at this place is false, and if it is true."""
-    is_set, distance = (X, Y, Z)[place], 1 << place
+    is_set = (X, Y, Z)[place]
+    distance = 1 << place
     if_false, if_true = code & ~is_set, code & is_set
     return if_false | if_false << distance, if_true | if_true >> distance

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from gol_gpu.circuits.builder import Builder, Number
 from gol_gpu.circuits.graph import FALSE, TRUE, Graph, Signal
 from gol_gpu.circuits.multiplexers import next_state, of_diagram, plane_inputs, select
-from gol_gpu.circuits.packing import packed
+from gol_gpu.circuits.packing import with_arity
 from gol_gpu.circuits.table import table_circuit
 from gol_gpu.circuits.totalistic import block_total, counts_circuit
 from gol_gpu.model.batch_rules import COUNTS
@@ -60,7 +60,7 @@ def generation_graph(stepping: Stepping, arity: int) -> Graph:
     builder = Builder([*plane_inputs(stepping.planes), ODD])
     planes = [*builder.inputs.values()][:-1]
     graph = builder.graph(*(bit for row in ROWS for bit in _Row(builder, row, arity).next_planes(stepping, planes)))
-    return packed(graph) if arity == 3 else graph
+    return with_arity(graph, arity)
 
 
 @lru_cache(maxsize=4)
@@ -73,18 +73,21 @@ def graph_for_any_rule(arity: int, *, is_totalistic: bool) -> Graph:
     rows = [_Row(builder, row, arity) for row in ROWS]
     lives = [row.lives_by_counts(alive, rule) if is_totalistic else row.lives_by_terms(alive, rule) for row in rows]
     graph = builder.graph(*(builder.differ(each, odd) for each in lives))
-    return packed(graph) if arity == 3 else graph
+    return with_arity(graph, arity)
 
 
 class _Row:
     """Builds the gates of the upper or the lower row of a pair. The signals that it is given are the upper row's."""
 
     def __init__(self, builder: Builder, row: int, arity: int) -> None:
-        self._builder, self._row, self._arity = builder, row, arity
+        self._builder = builder
+        self._row = row
+        self._arity = arity
         self._own: Callable[[Signal], Signal] = partial(builder.neighbour, right=0, down=row)
 
     def next_planes(self, stepping: Stepping, planes: Number) -> Number:
-        builder, transition = self._builder, stepping.transition
+        builder = self._builder
+        transition = stepping.transition
         if isinstance(transition, Automaton):
             if transition.history:
                 return self._next_history(transition.history, planes)
@@ -101,9 +104,11 @@ class _Row:
         """Whether the rule keeps the cell alive or would bring it to life."""
         table = table_of(transition)
         if counts := table.counts_in(MOORE):
-            circuit, inputs = counts_circuit(counts, self._arity), [self._own(alive), *self._row_sums(alive)]
+            circuit = counts_circuit(counts, self._arity)
+            inputs = [self._own(alive), *self._row_sums(alive)]
         else:
-            circuit, inputs = table_circuit(table, self._arity), self._builder.block(alive, self._row)
+            circuit = table_circuit(table, self._arity)
+            inputs = self._builder.block(alive, self._row)
         (lives,) = self._builder.include(circuit, inputs)
         return lives
 
@@ -117,7 +122,9 @@ class _Row:
     def lives_by_counts(self, alive: Signal, rule: list[Signal]) -> Signal:
         """`rule` says for each count of neighbours whether a cell is born, and then whether it survives."""
         builder = self._builder
-        if_dead, if_alive = [*rule[:COUNTS], rule[-1]], [rule[0], *rule[COUNTS:]]  # by the total, which has the cell
+        # Both lists go by the total of the block, which counts the cell itself.
+        if_dead = [*rule[:COUNTS], rule[-1]]
+        if_alive = [rule[0], *rule[COUNTS:]]
         by_total = [select(builder, pair, [self._own(alive)]) for pair in zip(if_dead, if_alive, strict=True)]
         ones, twos, fours, eights = block_total(builder, self._row_sums(alive))
         halves = select(builder, by_total[:8], [ones, twos, fours]), select(builder, by_total[8:], [ones])
@@ -148,7 +155,8 @@ class _Row:
             lives = builder.choose(food[0], self._lives(transition_of(layering.food_rule), cells), lives)
         if layering.expire:
             lives = builder.unless(lives, builder.at_least(age, layering.expire))
-        stays, oldest = builder.both(self._own(cells), lives), (1 << len(age)) - 1
+        stays = builder.both(self._own(cells), lives)
+        oldest = (1 << len(age)) - 1
         older = builder.add([age, [builder.unless(TRUE, builder.all_of(age))]], oldest)
         return [lives, *food, *(builder.both(bit, stays) for bit in older)]
 

@@ -48,7 +48,8 @@ def _through_tables(builder: Builder, state: Number, tables: Ints, which: Number
 def of_table(table: Table, states: int) -> Graph:
     """From the planes to those of the next generation."""
     builder = Builder(plane_inputs((states - 1).bit_length()))
-    planes, state = [*builder.inputs.values()], np.arange(states)
+    planes = [*builder.inputs.values()]
+    state = np.arange(states)
     (alive,) = _look_up(builder, (state == 1).astype(np.int64), planes, 1)
     lives = _look_up(builder, table.lives.astype(np.int64), builder.block(alive)[::-1], 1)
     aged = (state + 1) % states * (state > 0)

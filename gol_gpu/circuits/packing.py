@@ -10,9 +10,15 @@ Cut = frozenset[int]  # nodes whose values decide a gate's
 _MOST_CUTS = 8
 
 
+def with_arity(graph: Graph, arity: int) -> Graph:
+    """Returns the graph as it is for gates of two inputs, and packed for gates of three."""
+    return packed(graph) if arity == 3 else graph
+
+
 def packed(graph: Graph) -> Graph:
     """Each gate takes in the gates before it, as far as three inputs allow and where that promises most."""
-    gates, nodes = graph.gates, graph.numbered
+    gates = graph.gates
+    nodes = graph.numbered
     users = Counter(source for node in graph.nodes for source in set(node[1:]))
     users.update(output // 2 for output in graph.outputs)
     cuts: dict[int, list[Cut]] = {}

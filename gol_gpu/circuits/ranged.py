@@ -13,7 +13,8 @@ Column = frozenset[int]  # the rows that count, from the cell's own
 def ranged_circuit(transition: Ranged) -> Graph:
     """From the live cells to those that the rule keeps alive or would bring to life."""
     builder = Builder(["alive"])
-    alive, weights = builder.inputs["alive"], transition.weights
+    alive = builder.inputs["alive"]
+    weights = transition.weights
     # A negative weight counts dead cells instead, which makes `total` too high by -least.
     least = transition.totals.start
     terms = [

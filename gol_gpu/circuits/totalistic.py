@@ -14,7 +14,7 @@ from gol_gpu.circuits import life
 from gol_gpu.circuits.builder import Builder, Number
 from gol_gpu.circuits.from_total import lives_by_total
 from gol_gpu.circuits.graph import Gate, Graph, Signal
-from gol_gpu.circuits.packing import packed
+from gol_gpu.circuits.packing import with_arity
 from gol_gpu.circuits.rewiring import Found, Problem, rewire
 from gol_gpu.circuits.splitting import Attempt
 from gol_gpu.model.rules.table import Counts
@@ -22,7 +22,8 @@ from gol_gpu.model.rules.table import Counts
 INPUTS = ("m", "a0", "a1", "b0", "b1", "c0", "c1")
 STORED = Path(__file__).with_name("stored.json")  # by a longer search: see scripts/circuits.py
 _LIFE = frozenset({3}), frozenset({2, 3})
-_ATTEMPTS, _STARTS = 45, 8
+_ATTEMPTS = 45
+_STARTS = 8
 _MOVES = 400  # in each round
 
 
@@ -56,10 +57,6 @@ def _lives(counts: Counts) -> int:
     return sum((total - case % 2 in counts[case % 2]) << case for case, total in enumerate(totals))
 
 
-def _with_arity(graph: Graph, arity: int) -> Graph:
-    return packed(graph) if arity == 3 else graph
-
-
 def block_total(builder: Builder, row_sums: Sequence[Signal]) -> Number:
     """The live cells of the 3 x 3 block, from the signals a0 to c1."""
     a0, a1, b0, b1, c0, c1 = row_sums
@@ -70,7 +67,7 @@ def plain_circuit(counts: Counts, arity: int) -> Graph:
     """With no search: the total, and then a formula of it."""
     builder = Builder(INPUTS)
     alive, *row_sums = builder.inputs.values()
-    return _with_arity(builder.graph(lives_by_total(builder, counts, alive, block_total(builder, row_sums))), arity)
+    return with_arity(builder.graph(lives_by_total(builder, counts, alive, block_total(builder, row_sums))), arity)
 
 
 def food_circuit(counts: Counts, fed_counts: Counts) -> Graph:
@@ -87,7 +84,7 @@ def search(counts: Counts, arity: int, effort: int = 1) -> Found:
     on = _lives(counts)
     attempts = dict.fromkeys(_attempt(on, seed) for seed in range(_ATTEMPTS * effort))
     smallest = sorted(attempts, key=lambda graph: len(graph.nodes))[: _STARTS * effort - 1]
-    field = [plain_circuit(counts, arity), *(_with_arity(graph, arity) for graph in smallest)]
+    field = [plain_circuit(counts, arity), *(with_arity(graph, arity) for graph in smallest)]
     for turn in count():
         moves = _MOVES * effort // len(field)
         results = [rewire(graph, _problem(), arity, moves, turn << 16 | n) for n, graph in enumerate(field)]

@@ -80,7 +80,8 @@ class Start:
 
     def header(self, generations: int) -> PatternData:
         """The board after so many generations, as far as that is known beforehand."""
-        pattern, setup = self.source.pattern, self.setup
+        pattern = self.source.pattern
+        setup = self.setup
         generation = pattern.generation + generations
         rule = on_grid(setup.rule, setup.topology)
         return replace(pattern, rule=rule, generation=generation, layering=setup.layering, true_cells=setup.true_cells)
@@ -97,7 +98,7 @@ class Start:
 
 
 def setting_of(setup: Setup, seed: int | None) -> str:
-    held = ", cells XOR the background" if has_b0(setup.rule) and not setup.differs_from_golly else ""
+    held = "" if setup.holds_true_cells else ", cells XOR the background"
     return f"{setup.rule}, {setup.topology}{held}" + ("" if seed is None else f", seed {seed}")
 
 

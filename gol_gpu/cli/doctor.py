@@ -32,7 +32,8 @@ def doctor() -> None:
     if sys.platform == "linux" and not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
         print("There is no display: the viewer needs one; `run`, `bench` and the Python API do not.")
     print(f"bgolly, the benchmark's peer: {shutil.which('bgolly') or 'not installed (it comes with Golly)'}")
-    if failure := failures[default] or failures["gpu"]:  # drawing needs OpenGL on every engine
+    failure = failures[default] or failures["gpu"]  # drawing needs OpenGL on every engine
+    if failure:
         raise DeviceError(failure)
 
 

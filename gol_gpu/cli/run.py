@@ -19,7 +19,6 @@ from gol_gpu.cli.running import run_through
 from gol_gpu.cluster.launch import current_team
 from gol_gpu.formats import plaintext
 from gol_gpu.formats.common.reading import noting_unread
-from gol_gpu.model.background import has_b0
 from gol_gpu.model.topology import Topology
 from gol_gpu.simulation.arguments import path_of
 from gol_gpu.simulation.options import KERNELS
@@ -191,7 +190,7 @@ def _report(simulation: Simulation, seconds: float, seed: int | None) -> dict[st
         "generation": simulation.generation,
         "population": population,
         "rule": str(simulation.rule),
-        "true_cells": simulation.setup.differs_from_golly or not has_b0(simulation.rule),
+        "true_cells": simulation.setup.holds_true_cells,
         "topology": simulation.topology.kind,
         "width": simulation.topology.width or None,
         "height": simulation.topology.height or None,

@@ -114,7 +114,8 @@ def soups(
         check_plot(path_of(plot))
         check_plottable(sweep)
 
-    names, start = _runner().names_of(sweep), time.perf_counter()
+    names = _runner().names_of(sweep)
+    start = time.perf_counter()
     rows, failure = _run(sweep)
     if len(rows):
         if failure:

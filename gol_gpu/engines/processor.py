@@ -67,7 +67,8 @@ def host_processor() -> Processor:
 
 def chosen_processor() -> Processor:
     """This one, or the older one that the environment names."""
-    host, model = host_processor(), os.environ.get(VARIABLE, "").strip().lower()
+    host = host_processor()
+    model = os.environ.get(VARIABLE, "").strip().lower()
     if model in ("", host.model):
         return host
     features = host.features.split(",")

@@ -58,7 +58,9 @@ class Drawable(Protocol):
 
 class Scene(Drawable, Protocol):
     @property
-    def food(self) -> Drawable | None: ...
+    def food(self) -> Drawable | None:
+        return None
 
     @property
-    def inactive(self) -> Drawable | None: ...
+    def inactive(self) -> Drawable | None:
+        return None

@@ -4,11 +4,11 @@ It is also the infinite plane of the rules that need running sums, which reach t
 """
 
 from abc import abstractmethod
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import NamedTuple, Self
 
-from gol_gpu.engines.board import Board, Ink, Snapshot, Survey, Tally
-from gol_gpu.engines.scene import Scene
+from gol_gpu.engines.board import Board, Ink, Snapshot, Tally
+from gol_gpu.engines.wrapping import WrappingBoard
 from gol_gpu.model.cellset import CellSet
 from gol_gpu.model.rect import Rect, enclosing
 from gol_gpu.model.rules.rule import Rule, transition_of
@@ -40,12 +40,16 @@ class TubeSnapshot(NamedTuple):
         self.own.close()
 
 
-class TubeBoard(Board):
+class TubeBoard(WrappingBoard):
+    _board: PlacedBoard
+
     def __init__(
         self, rule: Rule, topology: Topology, open_board: Callable[[Topology, tuple[int, int]], PlacedBoard]
     ) -> None:
         """`open_board` takes a bounded topology, and its top-left cell."""
-        self._rule, self._topology, self._open_board = rule, topology, open_board
+        self._rule = rule
+        self._topology = topology
+        self._open_board = open_board
         self._radius = transition_of(rule).radius
         self._axes = [axis for axis, side in enumerate((topology.width, topology.height)) if not side]  # infinite
         self._least_margin = max(_LEAST_MARGIN, self._radius + 1)
@@ -53,28 +57,6 @@ class TubeBoard(Board):
         self.looks_per_read = self._board.looks_per_read
         self._safe = 0  # generations in which nothing can reach the ends
         self._has_idled = False  # the last advance found no cells
-
-    @property
-    def engine_name(self) -> str:
-        return self._board.engine_name
-
-    @property
-    def device_name(self) -> str:
-        return self._board.device_name
-
-    @property
-    def kernel_name(self) -> str:
-        return self._board.kernel_name
-
-    @property
-    def scene(self) -> Scene | None:
-        return self._board.scene
-
-    def require_intact(self) -> None:
-        self._board.require_intact()
-
-    def wait(self) -> None:
-        self._board.wait()
 
     def _board_around(self, cells: Rect) -> PlacedBoard:
         x, width = (0, self._topology.width) if self._topology.width else self._span_around(cells.x, cells.width)
@@ -136,9 +118,6 @@ class TubeBoard(Board):
         held = self._board.area.overlap(area)
         return self._board.read(held) if held else CellSet.empty()
 
-    def read_parts(self) -> Iterator[CellSet]:
-        return self._board.read_parts()
-
     def paint(self, cells: CellSet, ink: Ink) -> None:
         if ink == Ink.LIVE and cells.bounds:
             self._make_room_for(cells.bounds)
@@ -155,16 +134,13 @@ class TubeBoard(Board):
         self._board.overwrite(area, soup)
         self._edited()
 
-    @property
-    def held_bytes(self) -> int:
-        return self._board.held_bytes
-
     def snapshot(self, recycled: TubeSnapshot | None = None) -> TubeSnapshot:
         return TubeSnapshot(self._board.area, self._board.snapshot(recycled and recycled.own))
 
     def restore(self, snapshot: TubeSnapshot) -> None:
         if snapshot.area != self._board.area:
-            old, self._board = self._board, self._board_over(snapshot.area)
+            old = self._board
+            self._board = self._board_over(snapshot.area)
             old.close()
         self._board.restore(snapshot.own)
         self._edited()
@@ -177,12 +153,6 @@ class TubeBoard(Board):
     def clear(self) -> None:
         self._move_to(Rect(0, 0, 1, 1), keep=False)
         self._edited()
-
-    def survey(self) -> Survey:
-        return self._board.survey()
-
-    def promise_survey(self) -> Callable[[], Survey]:
-        return self._board.promise_survey()
 
     def tally(self) -> Callable[[], Tally]:
         return (lambda: Tally(0, 0, 0)) if self._has_idled else self._board.tally()

@@ -29,7 +29,8 @@ def _sketched(counts: CountsInBins, bounds: Rect | None, topology: Topology, rul
 
 def preview_of_board(simulation: Simulation) -> bytes:
     """A board on the GPU is drawn there, and only the pixels come back. Others need OpenGL only for food and ages."""
-    board, topology = simulation.board, simulation.topology
+    board = simulation.board
+    topology = simulation.topology
     if board.scene is None or board.leaps:
         return preview_of_cells(board.read(topology.rect), topology, simulation.rule)
     if not (simulation.engine.uses_opengl or board.layers):

@@ -70,7 +70,8 @@ def read(text: Text) -> PatternData:
             notes.add(line)
     _read_cells(text, start, len(text.data), x, y, gatherer)
     rule = chosen_rule(text, titles_end, stated).rule  # with no #R it is Life, whatever a comment says
-    if not stated and rule == LIFE and (note := rule_note_in(notes.comments)):
+    note = rule_note_in(notes.comments)
+    if note and not stated and rule == LIFE:
         text.warn(f"the comment {quoted(note)} sets no rule, so Life was taken; a line such as '#R B36/S23' does")
     return notes.pattern(from_file_coordinates(gatherer.cells(), rule, text.source), rule)
 

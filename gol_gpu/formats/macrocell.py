@@ -138,7 +138,8 @@ class _Parser:
             leaves[is_leaf] = bitmaps
         holds_states = levels == 1
         states = children[holds_states]
-        if (faulty := (states >= rule.states) | ((states == WALL) & bool(rule.markings))).any():
+        faulty = (states >= rule.states) | ((states == WALL) & bool(rule.markings))
+        if faulty.any():
             node = np.flatnonzero(holds_states)[faulty.any(axis=1)][0]
             raise self._error(f"this node holds {rule.objection(int(states[faulty][0]))}", node)
         if rule.markings:

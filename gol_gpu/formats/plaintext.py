@@ -86,7 +86,8 @@ def read(text: Text) -> PatternData:
 def write(pattern: PatternData) -> Iterator[bytes]:
     require_few(pattern.cells)
     pattern = noted(pattern)
-    cells, grid = pattern.cells.flattened(), grid_of(pattern.rule)
+    cells = pattern.cells.flattened()
+    grid = grid_of(pattern.rule)
     # A field that is written anyway keeps a comment that looks like one from being read as it.
     lookalikes = set(map(field_of, pattern.comments))
     fields = {"Name": pattern.name, "Author": pattern.author}

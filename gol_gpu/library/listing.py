@@ -55,7 +55,8 @@ def problems() -> list[str]:
 
 def matching(query: str) -> list[Entry]:
     """The entries in which every word of the query appears. One of exactly that name leads, with its category."""
-    name, entries = normal(query), catalogue()
+    name = normal(query)
+    entries = catalogue()
     found = [entry for entry in entries for text in [_searched(entry)] if all(word in text for word in name.split("-"))]
     exact = [
         *(entry for entry in found if entry.name == name),

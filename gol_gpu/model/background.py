@@ -23,6 +23,11 @@ def is_background_alive(rule: Rule, generation: int) -> bool:
     return has_b0(rule) and (generation % 2 == 1 or not transition_of(rule).alternates)
 
 
+def fills_empty_space(rule: Rule) -> bool:
+    """Whether stepping an empty area gives it cells, in the way that an engine with this rule holds them."""
+    return transition_of(rule).as_stored(0).births_from_nothing
+
+
 def for_true_cells(rule: Rule) -> Rule:
     """The rule as an engine must have it, to step true cells."""
     transition = transition_of(rule)

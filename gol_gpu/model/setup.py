@@ -29,6 +29,16 @@ class Setup(NamedTuple):
         return self.true_cells and has_b0(self.rule) and self.topology.is_bounded
 
     @property
+    def holds_true_cells(self) -> bool:
+        """Whether the board's cells are the true ones. Under a rule without B0 they always are."""
+        return self.differs_from_golly or not has_b0(self.rule)
+
+    @property
+    def strobes(self) -> bool:
+        """Whether the board holds true cells whose background is alive in every other generation."""
+        return self.differs_from_golly and transition_of(self.rule).alternates
+
+    @property
     def stepped_rule(self) -> Rule:
         """The rule for the cells as this board holds them."""
         return for_true_cells(self.rule) if self.differs_from_golly else self.rule

@@ -47,7 +47,8 @@ class Soup:
 
     @classmethod
     def of(cls, density: float, seed: int) -> "Soup":
-        numerator, halvings = density * FULL, 0
+        numerator = density * FULL
+        halvings = 0
         while 0 < numerator < _LEAST_NUMERATOR and halvings < _MOST_HALVINGS:
             numerator *= 2
             halvings += 1

@@ -84,7 +84,10 @@ class Bins:
             return
         if self._colours:
             self._colours.release()
-        self._palette, self._colours, self._shown, self._pyramids_version = palette, None, None, None
+        self._palette = palette
+        self._colours = None
+        self._shown = None
+        self._pyramids_version = None
         if palette:
             texels = np.zeros((256, 4), np.uint8)
             texels[: len(palette), :3] = palette

@@ -41,7 +41,9 @@ class Mirror:
         if self._board is None or layout != self._layout:
             board = make_board(self._device, layout.rule, layout.topology, "fragment", layering=layout.layering)
             self.close()
-            self._board, self._layout, self._key = board, layout, None
+            self._board = board
+            self._layout = layout
+            self._key = None
         if key != self._key:
             self._key = key
             self._board.clear()

@@ -60,7 +60,8 @@ def _squares(
         if scale >= _GRID_FROM:
             picture[::scale] = picture[:, ::scale] = np.add(theme.dead, theme.lines) // 2
         return picture
-    densities, lift = densities_in(counts, area, room), lift_of(_level_to_fit(area, room), topology)
+    densities = densities_in(counts, area, room)
+    lift = lift_of(_level_to_fit(area, room), topology)
     if is_sparse(block_means(np.sign(densities), BLOCK_SIDE), block_means(densities, BLOCK_SIDE)):
         lift = 1
     crowd = np.count_nonzero(densities) / densities.size

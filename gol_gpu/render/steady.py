@@ -8,12 +8,11 @@ from numpy.typing import NDArray
 from gol_gpu.engines.scene import CellTexture, Drawable, Scene
 from gol_gpu.model.rect import Rect
 from gol_gpu.model.rules.colours import Palette
-from gol_gpu.model.rules.rule import transition_of
 from gol_gpu.model.setup import Setup
 
 
 def is_drawn_inverted(setup: Setup, generation: int) -> bool:
-    return setup.differs_from_golly and transition_of(setup.rule).alternates and generation % 2 == 1
+    return setup.strobes and generation % 2 == 1
 
 
 class InvertedScene(NamedTuple):

@@ -86,11 +86,11 @@ def in_chunks(work: Callable[[slice], None], rows: int, row_bytes: int, threads:
         for chunk in chunks[part * len(chunks) // parts : (part + 1) * len(chunks) // parts]:
             work(chunk)
 
-    helped = {part: helper for part in range(1, parts) if (helper := in_background(partial(run, part)))}
-    others = [*helped.values()]
+    helpers = {part: in_background(partial(run, part)) for part in range(1, parts)}
+    others = [helper for helper in helpers.values() if helper]
     try:
         for part in range(parts):
-            if part not in helped:
+            if not helpers.get(part):
                 run(part)
     finally:
         wait(others)

@@ -14,6 +14,7 @@ from gol_gpu.analysis.objects.orbits import Orbit
 from gol_gpu.analysis.stability.search import run_until_stable
 from gol_gpu.formats import apgcode
 from gol_gpu.formats.common.file_rule import without_marks
+from gol_gpu.model.background import fills_empty_space
 from gol_gpu.model.cellset import CellSet
 from gol_gpu.model.marks import without_trails
 from gol_gpu.model.packed import Cells
@@ -53,10 +54,11 @@ def identity_of(
     """`tell` hears how many generations have been run."""
     limit = whole_number("The limit", limit, 1)
     pattern = cells_alone(pattern, options)
-    if options.rule is not None and base_of(rule := rule_from(options.rule)):
-        pattern = replace(
-            pattern, rule=rule if grid_of(rule).kind != "infinite" else on_grid(rule, grid_of(pattern.rule))
-        )
+    rule = None if options.rule is None else rule_from(options.rule)
+    if rule is not None and base_of(rule):
+        if grid_of(rule).kind == "infinite":
+            rule = on_grid(rule, grid_of(pattern.rule))
+        pattern = replace(pattern, rule=rule)
         options = replace(options, rule=None)
     pattern = without_trails(pattern) if options.keeps_marks else without_marks(pattern)
     source, cells = Source(pattern), pattern.cells
@@ -100,8 +102,9 @@ def _shape(cells: CellSet) -> Cells | None:
 
 def _orbit(cells: CellSet, setup: Setup, longest: int, work: int) -> Orbit | None:
     """Only one that keeps clear of the grid's edges for a period, and so is what it would be without them."""
-    transition, shape = transition_of(setup.stepped_rule), _shape(cells)
-    if transition.as_stored(0).births_from_nothing:
+    transition = transition_of(setup.stepped_rule)
+    shape = _shape(cells)
+    if fills_empty_space(setup.stepped_rule):
         return None
     if shape is None or transition.alternates or cells.highest_state >= setup.rule.states:
         return None

@@ -46,7 +46,8 @@ class Work(NamedTuple):
 
 class Searcher:
     def __init__(self, plan: SearchPlan) -> None:
-        self._plan, self._engine = plan, open_engine(plan.setup._replace(engine=GPU))
+        self._plan = plan
+        self._engine = open_engine(plan.setup._replace(engine=GPU))
         self._field = self._engine.open_field(plan.setup, plan.soup_count)
         self.description = f"{self._engine.device_name}, {self._field.kernel_name} kernel"
         self._ships, self._growth = ShipBook(plan.setup.rule), GrowthWatch()

@@ -64,7 +64,8 @@ class BatchCase(Case):
 def batch(bench: Workbench) -> Iterator[Row]:
     def case(who: str, count: int, generations: int, rules: Sequence[str], **options: str) -> BatchCase:
         name = f"{who}, {count:,} boards of {_SIDE}x{_SIDE}, {'one rule' if len(rules) == 1 else 'mixed rules'}"
-        size, generations = (_SIDE, _SIDE), bench.generations(generations)
+        size = (_SIDE, _SIDE)
+        generations = bench.generations(generations)
         return BatchCase(name, size, generations, bench.options | options, count=count, rules=rules)
 
     generations = 4096 if bench.has_card else 240

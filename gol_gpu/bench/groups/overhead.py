@@ -16,7 +16,8 @@ _GENERATIONS = 24_000
 def overhead(bench: Workbench) -> Iterator[Row]:
     """On a board so small that a pass is one draw."""
     case = bench.case("gpu engine", (256, 256), _GENERATIONS, {"engine": "gpu"})
-    samples, draws = [], 0
+    samples = []
+    draws = 0
 
     def count(*_: object, **__: object) -> None:
         nonlocal draws

@@ -80,7 +80,8 @@ def _beside_golly(bench: Workbench, job: Job, source: str) -> Iterator[Row]:
 
 def auto(bench: Workbench) -> Iterator[Row]:
     LOADER.wait(None)
-    options, direct = peers.INFINITE | {"engine": "auto"}, bench.direct_engine.name
+    options = peers.INFINITE | {"engine": "auto"}
+    direct = bench.direct_engine.name
     aged = bench.case("auto engine", bench.square(2048), 24_000, options, "ageing", checked_generations=48, rounds=5)
     # Day & Night's soups boil for thousands of generations.
     hot = bench.case("auto engine", bench.square(2048), 4096, options | {"rule": "Day & Night"}, "hot", rounds=5)

@@ -2,16 +2,16 @@
 
 import time
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from gol_gpu.engines.auto.race import Race
-from gol_gpu.engines.board import Board, Ink, Snapshot, Survey, Tally
+from gol_gpu.engines.board import Board, Ink, Snapshot, Tally
 from gol_gpu.engines.hashlife.board import HashLifeBoard
 from gol_gpu.engines.hashlife.machine_code import LOADER
-from gol_gpu.engines.scene import Scene
+from gol_gpu.engines.wrapping import WrappingBoard
 from gol_gpu.formats.common.cost import SQUARE
 from gol_gpu.model.cellset import CellSet
 from gol_gpu.model.packed import Cells
@@ -41,12 +41,15 @@ class AutoSnapshot(NamedTuple):
         self.own.close()
 
 
-class AutoBoard(Board):
+class AutoBoard(WrappingBoard):
     reach = PLANE
 
     def __init__(self, direct: Board, hashlife: HashLifeBoard, require_direct_room: Callable[[CellSet], None]) -> None:
-        self._direct, self._hashlife, self._require_direct_room = direct, hashlife, require_direct_room
-        self._board, self._race = direct, Race()
+        self._direct = direct
+        self._hashlife = hashlife
+        self._require_direct_room = require_direct_room
+        self._board = direct
+        self._race = Race()
         self._is_only_choice = False  # the other board has no room
         self._may_compile = True  # until that has failed
 
@@ -122,7 +125,8 @@ class AutoBoard(Board):
 
     def _move(self) -> None:
         """To the other board. If that has no room, nothing changes."""
-        old, new = self._board, self._hashlife if self._board is self._direct else self._direct
+        old = self._board
+        new = self._hashlife if self._board is self._direct else self._direct
         cells = old.read(PLANE)
         old.require_intact()
         if new is self._direct:
@@ -193,42 +197,16 @@ class AutoBoard(Board):
     # What the present board answers
 
     @property
-    def engine_name(self) -> str:
-        return self._board.engine_name
-
-    @property
-    def device_name(self) -> str:
-        return self._board.device_name
-
-    @property
-    def kernel_name(self) -> str:
-        return self._board.kernel_name
-
-    @property
-    def scene(self) -> Scene | None:
-        return self._board.scene
-
-    @property
     def leaps(self) -> bool:
         return self._board.leaps
-
-    @property
-    def held_bytes(self) -> int:
-        return self._board.held_bytes
 
     @property
     def looks_per_read(self) -> int:  # type: ignore[override]
         return self._board.looks_per_read
 
-    def require_intact(self) -> None:
-        self._board.require_intact()
-
     def prepare(self, generations: int) -> None:
         if self._board is self._direct:
             self._direct.prepare(generations)
-
-    def wait(self) -> None:
-        self._board.wait()
 
     def read(self, area: Rect) -> CellSet:
         return self._board.read(area)
@@ -236,17 +214,8 @@ class AutoBoard(Board):
     def read_array(self, area: Rect) -> Cells:
         return self._board.read_array(area)
 
-    def read_parts(self) -> Iterator[CellSet]:
-        return self._board.read_parts()
-
     def save_checkpoint(self, path: Path, header: PatternData) -> None:
         self._board.save_checkpoint(path, header)
-
-    def survey(self) -> Survey:
-        return self._board.survey()
-
-    def promise_survey(self) -> Callable[[], Survey]:
-        return self._board.promise_survey()
 
     def tally(self) -> Callable[[], Tally]:
         return self._board.tally()

@@ -39,9 +39,12 @@ class AutoEngine(Engine):
     def __init__(self, setup: Setup) -> None:
         self._direct = direct = _open_direct_engine(setup)
         self._races = direct.name != HASHLIFE and not refusal_of(HASHLIFE, setup)
-        self.name, self.device_name, self.label = direct.name, direct.device_name, direct.label
+        self.name = direct.name
+        self.device_name = direct.device_name
+        self.label = direct.label
         self.batches = direct.batches
-        self.uses_opengl, self.uses_host_memory = direct.uses_opengl, direct.uses_host_memory
+        self.uses_opengl = direct.uses_opengl
+        self.uses_host_memory = direct.uses_host_memory
 
     def open_board(self, setup: Setup) -> Board:
         direct = self._direct.open_board(setup)

@@ -18,16 +18,21 @@ from gol_gpu.model.topology import Topology
 
 class BandBoard(BoundedBoard, Band):
     def __init__(self, crew: Crew, setup: Setup, bands: Bands, index: int, transport: Transport) -> None:
-        whole, own = bands.topology, bands.areas[index]
+        whole = bands.topology
+        own = bands.areas[index]
         extent = own.grown(0, bands.depth + -bands.depth % BLOCK)  # so that it starts at a whole block
         self._halo = own.grown(0, bands.depth)
         if not whole.wraps:
             extent, self._halo = (each.overlap(whole.rect) or own for each in (extent, self._halo))
-        stepping, what = Stepping.of(setup.stepped_rule), f"A band of {own.height:,} rows of a {whole}"
+        stepping = Stepping.of(setup.stepped_rule)
+        what = f"A band of {own.height:,} rows of a {whole}"
         grid = Grid(crew, stepping, Topology(whole.kind, extent.width, extent.height), setup.memory_limit, what)
         super().__init__(grid, range(stepping.planes), stepping.states, extent[:2])
-        self.area, self._bands, self._transport = own, bands, transport
-        self._fresh_version, self._halo_left = -1, 0  # the grid's after the last step; generations
+        self.area = own
+        self._bands = bands
+        self._transport = transport
+        self._fresh_version = -1  # the grid's version after the last step: any other means an edit
+        self._halo_left = 0  # generations until the halo must be swapped again
 
         def messages(other: int, reader: int, owner: int) -> list[HaloMessage]:
             shapes = (

@@ -7,8 +7,8 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from gol_gpu.circuits.generation import Stepping
+from gol_gpu.engines.arrays import aligned_zeros
 from gol_gpu.engines.cpu import rows as packed_rows
-from gol_gpu.engines.cpu.arrays import aligned_zeros
 from gol_gpu.engines.cpu.jit.compiler import compiled
 from gol_gpu.engines.cpu.native import batch
 from gol_gpu.engines.cpu.scheduler import Crew
@@ -36,8 +36,10 @@ class _Program(NamedTuple):
 
     @classmethod
     def of(cls, rules: BatchRules, shape: Shape) -> "_Program":
-        book, numbers = rules.book, rules.numbers
-        alternates, first = book.alternates[numbers], int(numbers[0])
+        book = rules.book
+        numbers = rules.numbers
+        alternates = book.alternates[numbers]
+        first = int(numbers[0])
         is_worth_a_circuit = len(book.rules) == 1 or len(rules) * shape.padded_cells >= _CELLS_WORTH_A_CIRCUIT
         if is_worth_a_circuit and (numbers == first).all():
             stepping = Stepping(book.transition(first, 0), book.rules[first].states, bool(alternates[0]))
@@ -65,9 +67,13 @@ class CpuBoardGroup:
 
     def __init__(self, crew: Crew, shape: Shape, program: _Program, rows: Words, odd: Flags) -> None:
         """`odd` says of each board whether its background alternates, and is alive now."""
-        self._crew, self._shape, self._program = crew, shape, program
-        self._rows, self._odd = rows, odd
-        self._first_matches, self._looks = np.zeros(len(rows), np.int64), 0
+        self._crew = crew
+        self._shape = shape
+        self._program = program
+        self._rows = rows
+        self._odd = odd
+        self._first_matches = np.zeros(len(rows), np.int64)
+        self._looks = 0
 
     @classmethod
     def of(cls, crew: Crew, shape: Shape, rules: BatchRules, origin: Origin, generation: int) -> Self:
@@ -121,8 +127,11 @@ class CpuBoardGroup:
         self._odd[:] = parts._odd[::strips]
 
     def _step_at_once(self, generations: int) -> None:
-        processor, shape, (rule, bits, alternates) = self._crew.processor, self._shape, self._program
-        routine, lanes = compiled(batch.step_boards, processor, rule), 2 * processor.lanes
+        processor = self._crew.processor
+        shape = self._shape
+        rule, bits, alternates = self._program
+        routine = compiled(batch.step_boards, processor, rule)
+        lanes = 2 * processor.lanes
         fields = batch.Boards(
             rows=self._rows.ctypes.data,
             width=shape.width,
@@ -184,7 +193,8 @@ class CpuBoardGroup:
         )
 
     def copy_from(self, other: Self, theirs: Ints, ours: Ints) -> None:
-        self._rows[ours], self._odd[ours] = other._rows[theirs], other._odd[theirs]
+        self._rows[ours] = other._rows[theirs]
+        self._odd[ours] = other._odd[theirs]
 
     def equals(self, other: Self) -> Flags:
         whole = f"V{self._rows[0].nbytes}"  # a board is compared faster as one value
@@ -197,7 +207,8 @@ class CpuBoardGroup:
 
     def first_matches(self) -> Ints:
         found = self._first_matches
-        self._first_matches, self._looks = np.zeros_like(found), 0
+        self._first_matches = np.zeros_like(found)
+        self._looks = 0
         return found
 
     def sources(self, other: Self, theirs: Ints, ours: Ints) -> AbstractContextManager[tuple[Ints, Ints]]:

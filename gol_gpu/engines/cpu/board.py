@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from gol_gpu.engines.board import Board
 from gol_gpu.engines.cpu.scheduler import Crew
-from gol_gpu.engines.scene import Drawable, Scene
+from gol_gpu.engines.scene import Scene
 from gol_gpu.model.packed import LARGEST_COUNTED_LEVEL
 from gol_gpu.model.rect import Rect
 from gol_gpu.model.rules.colours import Palette
@@ -36,7 +36,9 @@ class CpuBoard(Board, Scene):
     engine_name = kernel_name = "cpu"
 
     def __init__(self, crew: Crew, planes: int, states: int) -> None:
-        self._crew, self._planes, self._states = crew, planes, states
+        self._crew = crew
+        self._planes = planes
+        self._states = states
 
     @property
     def device_name(self) -> str:
@@ -49,14 +51,6 @@ class CpuBoard(Board, Scene):
     @property
     def states(self) -> int:
         return self._states
-
-    @property
-    def food(self) -> Drawable | None:
-        return None
-
-    @property
-    def inactive(self) -> Drawable | None:
-        return None
 
     @abstractmethod
     def count_in_bins(self, bins: Rect, level: int, planes: range, least: int) -> Counts:
@@ -73,7 +67,8 @@ class CpuBoard(Board, Scene):
             steps = np.diff([(0, 0, 0), *palette[1:]], axis=0).astype(np.float32) / 255
             colours = steps[0, :, None, None] * live
             for state in range(2, min(len(palette), self._states)):
-                if not (cells := count(every_plane, state)).any():
+                cells = count(every_plane, state)
+                if not cells.any():
                     break
                 colours += steps[state - 1, :, None, None] * cells
             return np.stack([live, *colours], axis=-1)

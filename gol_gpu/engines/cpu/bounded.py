@@ -35,7 +35,9 @@ class BoundedBoard(CpuBoard, PlacedBoard):
     def __init__(self, grid: Grid, planes: range, states: int, origin: tuple[int, int] = (0, 0)) -> None:
         """`origin` is the board's name for the grid's first cell, and is a multiple of 32."""
         super().__init__(grid.crew, len(planes), states)
-        self._grid, self._own_planes, self._origin = grid, slice(planes.start, planes.stop), origin
+        self._grid = grid
+        self._own_planes = slice(planes.start, planes.stop)
+        self._origin = origin
         self.area = grid.rect.moved(*origin)
         self._counted: dict[tuple[int, range, int], tuple[Rect, Counts]] = {}
         self._counted_version = -1
@@ -75,7 +77,8 @@ class BoundedBoard(CpuBoard, PlacedBoard):
     # Reading
 
     def read(self, area: Rect) -> CellSet:
-        if part := self._occupied_part(area):
+        part = self._occupied_part(area)
+        if part:
             needed = part.in_units(BLOCK, BLOCK).area * BLOCK * 10 * self._planes
             require_host_memory(needed, f"Reading {area.width}x{area.height} cells")
         return CellSet.union(self._parts(area))
@@ -84,7 +87,8 @@ class BoundedBoard(CpuBoard, PlacedBoard):
         return self._parts(self.area)
 
     def _parts(self, area: Rect) -> Iterator[CellSet]:
-        if wanted := self._occupied_part(area):
+        wanted = self._occupied_part(area)
+        if wanted:
             # From a whole block's corner, the rows become blocks without shifting.
             aligned = Rect.between(wanted.x // BLOCK * BLOCK, wanted.y // BLOCK * BLOCK, wanted.right, wanted.bottom)
             height = -(-_BITS_PER_PART // self._planes // aligned.width // BLOCK) * BLOCK
@@ -92,7 +96,9 @@ class BoundedBoard(CpuBoard, PlacedBoard):
                 yield CellSet.from_rows(self._rows(band).copy(), band.x, band.y).within(wanted)
 
     def read_array(self, area: Rect) -> Cells:
-        cells, rows, skipped = np.empty((area.height, area.width), np.uint8), self._rows(area), area.x % WORD
+        cells = np.empty((area.height, area.width), np.uint8)
+        rows = self._rows(area)
+        skipped = area.x % WORD
 
         def unpack(chunk: slice) -> None:
             cells[chunk] = unpack_states(rows[:, chunk], skipped + area.width)[:, skipped:]
@@ -124,7 +130,8 @@ class BoundedBoard(CpuBoard, PlacedBoard):
         self._grid.note_edit(part and self._in_grid(part))
         if part is None:
             return
-        rows, left = self._rows(part), part.x // WORD * WORD
+        rows = self._rows(part)
+        left = part.x // WORD * WORD
         ends = np.array([0, rows.shape[2] - 1])  # the words that reach beyond the area
         inside = span_mask(part.x - left - WORD * ends, part.right - left - WORD * ends)
         outside = rows[..., ends] & ~inside
@@ -135,11 +142,13 @@ class BoundedBoard(CpuBoard, PlacedBoard):
 
     def clear(self) -> None:
         self._grid.note_edit()
-        if part := self._occupied_part(self.area):
+        part = self._occupied_part(self.area)
+        if part:
             self._rows(part)[:] = 0
 
     def copy_from(self, other: "BoundedBoard") -> None:
-        if shared := other._occupied_part(self.area):
+        shared = other._occupied_part(self.area)
+        if shared:
             self._grid.note_edit(self._in_grid(shared))
             self._rows(shared)[:] = other._rows(shared)
 
@@ -155,7 +164,8 @@ class BoundedBoard(CpuBoard, PlacedBoard):
         return lambda: found
 
     def count_in_bins(self, bins: Rect, level: int, planes: range, least: int) -> Counts:
-        counts, side = np.zeros((bins.height, bins.width), np.float32), 1 << level
+        counts = np.zeros((bins.height, bins.width), np.float32)
+        side = 1 << level
         part = self._occupied_part(bins.scaled(side, side))
         if part is None:
             return counts
@@ -171,13 +181,15 @@ class BoundedBoard(CpuBoard, PlacedBoard):
     def _count_in_squares(self, squares: Rect, level: int, planes: range, least: int) -> Counts:
         """Keeps the counts of whole words while the board stands still, since all further views are made of them."""
         if self._counted_version != self.version:
-            self._counted, self._counted_version = {}, self.version
+            self._counted = {}
+            self._counted_version = self.version
         side = 1 << level
         counted, counts = self._counted.get((level, planes, least), (None, None))
         if counted is None or counts is None or not counted.covers(squares):
             words = squares.scaled(side, side).in_units(WORD, side).scaled(WORD, side)
             rows = self._rows(words)[planes.start : planes.stop]
-            counted, counts = words.in_units(side, side), packed_rows.count_in_squares(self._crew, rows, level, least)
+            counted = words.in_units(side, side)
+            counts = packed_rows.count_in_squares(self._crew, rows, level, least)
             if level == WORD_LEVEL:
                 self._counted[level, planes, least] = counted, counts
         left, top, right, bottom = squares.moved(-counted.x, -counted.y).edges

@@ -6,8 +6,8 @@ from functools import partial
 import numpy as np
 
 from gol_gpu.circuits.generation import Stepping
+from gol_gpu.engines.arrays import aligned_zeros
 from gol_gpu.engines.board import next_version
-from gol_gpu.engines.cpu.arrays import aligned_zeros
 from gol_gpu.engines.cpu.board import require_room
 from gol_gpu.engines.cpu.jit.compiler import compiled
 from gol_gpu.engines.cpu.native import blocks
@@ -44,7 +44,9 @@ class Grid:
 
     def __init__(self, crew: Crew, stepping: Stepping, topology: Topology, memory_limit: int | None, what: str) -> None:
         """`what` names the board, should it not fit."""
-        self.crew, self.rect, self.version = crew, topology.rect, next_version()
+        self.crew = crew
+        self.rect = topology.rect
+        self.version = next_version()
         self._block_width = blocks.block_width(crew.processor)
         self._is_always_occupied = stepping.transition.births_from_nothing
         shape = 2, stepping.planes, topology.height, _pitch_for(topology.width)

@@ -2,19 +2,17 @@
 
 from collections.abc import Collection
 
-from gol_gpu.engines.board import Ink
+from gol_gpu.engines.ages import BoardWithAges
 from gol_gpu.engines.cpu.board import Counts, as_drawn
 from gol_gpu.engines.cpu.bounded import BoundedBoard
 from gol_gpu.engines.cpu.grid import Grid
 from gol_gpu.engines.scene import Drawable
-from gol_gpu.model.cellset import CellSet
 from gol_gpu.model.layers import AGES, FOOD, Layering
 from gol_gpu.model.rect import Rect
 from gol_gpu.model.rules.colours import Palette
-from gol_gpu.model.soup import Soup
 
 
-class LayeredBoard(BoundedBoard):
+class LayeredBoard(BoardWithAges, BoundedBoard):
     def __init__(self, grid: Grid, layering: Layering) -> None:
         super().__init__(grid, range(1), states=2)
         self._layering = layering
@@ -32,24 +30,9 @@ class LayeredBoard(BoundedBoard):
 
     @property
     def inactive(self) -> Drawable | None:
-        age, bits = self._layering.inactive_after, self._layering.age_bits
+        age = self._layering.inactive_after
+        bits = self._layering.age_bits
         return None if age is None or age >> bits else OldCells(self._grid, bits, age)
-
-    def paint(self, cells: CellSet, ink: Ink) -> None:
-        super().paint(cells, ink)
-        for layer in self._ages if ink == Ink.DEAD else ():  # dead cells have age 0
-            layer.paint(cells, ink)
-
-    def overwrite(self, area: Rect, soup: Soup) -> None:
-        super().overwrite(area, soup)
-        for layer in self._ages:
-            layer.overwrite(area, Soup(0, 0))
-
-    def clear(self) -> None:
-        """The food stays."""
-        super().clear()
-        for layer in self._ages:
-            layer.clear()
 
     def _with_layers(self, names: Collection[str]) -> list[BoundedBoard]:
         return [self, *(self._layers[name] for name in names)]

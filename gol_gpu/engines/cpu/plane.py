@@ -7,9 +7,9 @@ from functools import partial
 import numpy as np
 
 from gol_gpu.circuits.generation import Stepping
+from gol_gpu.engines.arrays import aligned_zeros
 from gol_gpu.engines.board import Ink, Survey, Tally, next_version
 from gol_gpu.engines.cpu import rows as packed_rows
-from gol_gpu.engines.cpu.arrays import aligned_zeros
 from gol_gpu.engines.cpu.board import Counts, CpuBoard, require_room
 from gol_gpu.engines.cpu.jit.compiler import compiled
 from gol_gpu.engines.cpu.native import tile_counts, tile_table, tiles
@@ -34,7 +34,8 @@ _HIGHEST_LEVEL = 62  # of bins: from here on, each quarter of the plane lies in 
 class PlaneBoard(CpuBoard):
     def __init__(self, crew: Crew, stepping: Stepping, memory_limit: int | None) -> None:
         super().__init__(crew, stepping.planes, stepping.states)
-        self._processor, self._memory_limit = crew.processor, memory_limit
+        self._processor = crew.processor
+        self._memory_limit = memory_limit
         kernel = Kernel(
             stepping,
             tiles.WHOLE_PASS,
@@ -79,7 +80,8 @@ class PlaneBoard(CpuBoard):
     def _start_from(self, snapshot: TileSnapshot, spare: int, what: str = "The pattern") -> None:
         """Replaces all tiles, and leaves room for at least so many more. If there is none, nothing changes."""
         self._pool = TilePool(self._processor, snapshot, self._capacity_for(1 + len(snapshot.keys) + spare, what))
-        self._scheduler.fields.board, self._scheduler.fields.phase = self._pool.fields.address, snapshot.phase
+        self._scheduler.fields.board = self._pool.fields.address
+        self._scheduler.fields.phase = snapshot.phase
         self._scheduler.make_room(self._pool.fields.capacity)
         self._note_edit()
 
@@ -95,7 +97,8 @@ class PlaneBoard(CpuBoard):
         self._scheduler.compile()
 
     def advance(self, generations: int, seconds: float, start: int = 0) -> int:
-        deadline, done, has_made_room = time.perf_counter() + seconds, 0, False
+        deadline = time.perf_counter() + seconds
+        has_made_room = False
         while True:
             if self._scheduler.fields.needs_room:
                 self._make_room(must_grow=has_made_room)
@@ -112,7 +115,8 @@ class PlaneBoard(CpuBoard):
 
     def _surveyed(self) -> tuple[Survey, Ints]:
         """Also gives the tiles that have any cells."""
-        occupied, bounds = np.zeros(self._pool.fields.count, bool), np.empty(4, np.int64)
+        occupied = np.zeros(self._pool.fields.count, bool)
+        bounds = np.empty(4, np.int64)
         survey = compiled(tile_counts.survey, self._processor, self._planes)
         population = survey(self._pool.fields.address, self._phase, occupied.ctypes.data, bounds.ctypes.data)
         return Survey(population, Rect.between(*bounds) if population else None), np.flatnonzero(occupied)
@@ -135,7 +139,8 @@ class PlaneBoard(CpuBoard):
         return corners // BLOCK
 
     def _read_blocks(self, keys: Ints) -> Words:
-        keys, blocks = np.ascontiguousarray(keys), np.zeros((self._planes, len(keys), BLOCK), np.uint32)
+        keys = np.ascontiguousarray(keys)
+        blocks = np.zeros((self._planes, len(keys), BLOCK), np.uint32)
         read = compiled(tile_table.read_blocks, self._processor, self._planes)
         read(self._pool.fields.address, self._phase, keys.ctypes.data, len(keys), blocks.ctypes.data)
         return blocks
@@ -210,7 +215,8 @@ class PlaneBoard(CpuBoard):
 
     def count_in_bins(self, bins: Rect, level: int, planes: range, least: int) -> Counts:
         level = min(level, _HIGHEST_LEVEL)
-        counts, side = np.zeros((bins.height, bins.width), np.float32), 1 << level
+        counts = np.zeros((bins.height, bins.width), np.float32)
+        side = 1 << level
         if near := bins.overlap(_REACH.in_units(side, side)):
             left, top, right, bottom = near.moved(-bins.x, -bins.y).edges
             count = self._count_from_rows if level < SQUARE_LEVEL else self._count_from_tiles
@@ -228,7 +234,8 @@ class PlaneBoard(CpuBoard):
         return counts[bins.y % per_block :, bins.x % per_block :][: bins.height, : bins.width]
 
     def _count_from_tiles(self, bins: Rect, level: int, planes: range, least: int) -> Counts:
-        counts, place = np.zeros((bins.height, bins.width), np.int64), np.array(bins, np.int64)
+        counts = np.zeros((bins.height, bins.width), np.int64)
+        place = np.array(bins, np.int64)
         scratch = aligned_zeros((tiles.WINDOW,), np.uint64)
         count = compiled(tile_counts.count_in_bins, self._processor, self._planes, planes)
         addresses = place.ctypes.data, counts.ctypes.data, scratch.ctypes.data

@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from gol_gpu.engines.arrays import aligned_zeros
 from gol_gpu.engines.board import Survey, Tally
-from gol_gpu.engines.cpu.arrays import aligned_zeros, described
 from gol_gpu.engines.cpu.jit.compiler import compiled
 from gol_gpu.engines.cpu.native import rows as native
 from gol_gpu.engines.cpu.scheduler import Crew
@@ -18,18 +18,30 @@ WORD_LEVEL = 5  # a word is 2**5 cells wide
 _SOUP_COST = 8  # of drawing a byte, against counting it
 
 
+def _described(rows: Words) -> native.Rows:
+    """Returns the fields from which a routine learns where the rows lie."""
+    planes, height, words = rows.shape
+    plane_bytes, pitch, _ = rows.strides
+    return native.Rows(
+        start=rows.ctypes.data, planes=planes, height=height, words=words, plane_bytes=plane_bytes, pitch=pitch
+    )
+
+
 def _row_bytes(rows: Words) -> int:
     return int(4 * rows.shape[0] * rows.shape[2])
 
 
 def survey(crew: Crew, rows: Words, x: int, y: int) -> Survey:
     """The rows start at the cell (x, y)."""
-    routine, parts = compiled(native.survey, crew.processor, len(rows)), []
+    routine = compiled(native.survey, crew.processor, len(rows))
+    parts = []
 
     def survey_chunk(chunk: slice) -> None:
-        fields, bounds = described(rows[:, chunk]), np.empty(4, np.int64)
+        fields = _described(rows[:, chunk])
+        bounds = np.empty(4, np.int64)
         columns = aligned_zeros((rows.shape[2],), np.uint32)
-        if population := routine(fields.address, columns.ctypes.data, bounds.ctypes.data):
+        population = routine(fields.address, columns.ctypes.data, bounds.ctypes.data)
+        if population:
             parts.append(Survey(population, Rect.between(*bounds).moved(x, y + chunk.start)))
 
     in_chunks(survey_chunk, rows.shape[1], _row_bytes(rows), crew.threads)
@@ -37,10 +49,13 @@ def survey(crew: Crew, rows: Words, x: int, y: int) -> Survey:
 
 
 def tally(crew: Crew, rows: Words, earlier: Words) -> Tally:
-    routine, parts = compiled(native.tally, crew.processor, len(rows)), [[0, 0, 0]]
+    routine = compiled(native.tally, crew.processor, len(rows))
+    parts = [[0, 0, 0]]
 
     def tally_chunk(chunk: slice) -> None:
-        now, before, totals = described(rows[:, chunk]), described(earlier[:, chunk]), np.empty(3, np.int64)
+        now = _described(rows[:, chunk])
+        before = _described(earlier[:, chunk])
+        totals = np.empty(3, np.int64)
         routine(now.address, before.address, totals.ctypes.data)
         parts.append(totals.tolist())
 
@@ -49,18 +64,20 @@ def tally(crew: Crew, rows: Words, earlier: Words) -> Tally:
 
 
 def digest(crew: Crew, rows: Words) -> int:
-    fields = described(rows)
+    fields = _described(rows)
     return compiled(native.digest, crew.processor)(fields.address)
 
 
 def count_in_squares(crew: Crew, rows: Words, level: int, least_state: int) -> NDArray[np.float32]:
     """[y, x]: the cells of at least a state in each square of 2**level cells per side, up to a word's width."""
-    routine, side = compiled(native.count_in_squares, crew.processor, len(rows)), 1 << level
-    lanes, (_, height, words) = 2 * crew.processor.lanes, rows.shape
+    routine = compiled(native.count_in_squares, crew.processor, len(rows))
+    side = 1 << level
+    lanes = 2 * crew.processor.lanes
+    _, height, words = rows.shape
     counts = np.empty((-(-height // side), WORD // side, words + -words % lanes), np.float32)
 
     def count_chunk(squares: slice) -> None:
-        fields = described(rows[:, squares.start * side : squares.stop * side])
+        fields = _described(rows[:, squares.start * side : squares.stop * side])
         routine(fields.address, least_state, side, counts[squares].ctypes.data)
 
     in_chunks(count_chunk, len(counts), side * _row_bytes(rows), crew.threads)
@@ -69,8 +86,10 @@ def count_in_squares(crew: Crew, rows: Words, level: int, least_state: int) -> N
 
 def draw_soups(crew: Crew, rows: Words, soups: Soups, x: int = 0, y: int = 0) -> None:
     """Gives each plane its own soup. The rows start at the cell (x, y), and x is a multiple of 32."""
-    routine, fields = compiled(native.draw_soups, crew.processor), described(rows)
-    seeds, levels = np.ascontiguousarray(soups.seeds, np.uint64), np.ascontiguousarray(soups.levels, np.uint32)
+    routine = compiled(native.draw_soups, crew.processor)
+    fields = _described(rows)
+    seeds = np.ascontiguousarray(soups.seeds, np.uint64)
+    levels = np.ascontiguousarray(soups.levels, np.uint32)
     scratch = aligned_zeros((ROWS_PER_DRAW, crew.processor.lanes), np.uint64)
     routine(fields.address, x // WORD, y, seeds.ctypes.data, levels.ctypes.data, scratch.ctypes.data)
 

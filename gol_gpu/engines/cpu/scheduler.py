@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gol_gpu.circuits.generation import Stepping, generation_graph
-from gol_gpu.engines.cpu.arrays import aligned_zeros
+from gol_gpu.engines.arrays import aligned_zeros
 from gol_gpu.engines.cpu.jit.compiler import Routine, compiled
 from gol_gpu.engines.cpu.native import schedule
 from gol_gpu.engines.cpu.native.schedule import FIRST_CURSOR, FLAGS_AT_ONCE, LINE, SESSION, Schedule
@@ -68,7 +68,8 @@ class Scheduler:
     """A unit may sleep through a pass only if the last pass from the same phase was of the same kind."""
 
     def __init__(self, crew: Crew, kernel: Kernel) -> None:
-        self._crew, self._kernel = crew, kernel
+        self._crew = crew
+        self._kernel = kernel
         self._shared = aligned_zeros((FIRST_CURSOR + LINE * crew.threads,), np.int64)
         self._scratch = aligned_zeros((kernel.scratch_bytes,), np.uint8)
         self.fields = Schedule(shared=self._shared.ctypes.data, group_size=kernel.group_size)
@@ -82,7 +83,8 @@ class Scheduler:
         self._unit_flags = aligned_zeros((2, fields.groups * self._kernel.group_size), np.uint8)
         self._group_flags = aligned_zeros((2, fields.groups), np.uint8)
         self._jobs = np.zeros(fields.groups, np.int32)
-        fields.unit_flags, fields.group_flags = self._unit_flags.ctypes.data, self._group_flags.ctypes.data
+        fields.unit_flags = self._unit_flags.ctypes.data
+        fields.group_flags = self._group_flags.ctypes.data
         fields.jobs = self._jobs.ctypes.data
         self.wake_all()
 
@@ -99,9 +101,11 @@ class Scheduler:
     def compile(self) -> None:
         if self._routines:
             return
-        kernel, fields = self._kernel, self.fields
+        kernel = self._kernel
+        fields = self.fields
         routines = [compiled(schedule.run_passes, self._crew.processor), kernel.raise_all_flags(), kernel.step_group()]
-        fields.step_group, fields.yield_core = routines[-1].address, _yield_core()
+        fields.step_group = routines[-1].address
+        fields.yield_core = _yield_core()
         if kernel.begin_pass:
             routines.append(kernel.begin_pass())
             fields.begin_pass = routines[-1].address
@@ -117,7 +121,8 @@ class Scheduler:
     def advance(self, generations: int, seconds: float, start: int, occupied: int) -> int:
         """As `Board.advance`, for a board with so many units in use. It also stops if the board needs room."""
         self.compile()
-        deadline, done = time.perf_counter() + seconds, 0
+        deadline = time.perf_counter() + seconds
+        done = 0
         longest = 1 if self._is_better_singly(generations, occupied) else self._kernel.whole_pass
         self.fields.threads = 1
         try:
@@ -146,11 +151,13 @@ class Scheduler:
 
     def _run(self, generations: int, longest: int, start: int, seconds: float) -> int:
         """Makes some passes of one length, or a part of one. Returns the generations that this completes."""
-        fields, (run_passes, raise_all_flags, *_) = self.fields, self._routines
+        fields = self.fields
+        run_passes, raise_all_flags, *_ = self._routines
         if fields.jobs_left and (fields.length > generations or fields.odd != start % 2):
             self.wake_all()
         if not fields.jobs_left:
-            fields.length, fields.odd = min(generations, longest), start % 2
+            fields.length = min(generations, longest)
+            fields.odd = start % 2
         length = fields.length
         if self._last_kinds[fields.phase] != self._kind_of(length, start):
             self._last_kinds[fields.phase] = self._kind_of(length, start)

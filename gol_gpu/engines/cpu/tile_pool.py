@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from gol_gpu.engines.cpu.arrays import aligned_zeros
+from gol_gpu.engines.arrays import aligned_zeros
 from gol_gpu.engines.cpu.jit.compiler import compiled
 from gol_gpu.engines.cpu.native import tile_table
 from gol_gpu.engines.cpu.native.tiles import PLANE_BYTES, SIDE, SIDES, Tiles
@@ -22,14 +22,17 @@ class TileSnapshot:
     """The tiles of one phase that have any cells, in reading order."""
 
     def __init__(self, phase: int, keys: Ints, cells: NDArray[np.uint64]) -> None:
-        self.phase, self.keys, self.cells = phase, keys, cells
+        self.phase = phase
+        self.keys = keys
+        self.cells = cells
 
     @classmethod
     def empty(cls, planes: int) -> "TileSnapshot":
         return cls(0, np.zeros((0, 2), np.int64), np.zeros((0, planes, SIDE), np.uint64))
 
     def close(self) -> None:
-        self.keys, self.cells = self.keys[:0].copy(), self.cells[:0].copy()
+        self.keys = self.keys[:0].copy()
+        self.cells = self.cells[:0].copy()
 
 
 class TilePool:

@@ -40,7 +40,8 @@ class LeafRule(NamedTuple):
 
 
 def leaf_rule(rule: Rule) -> LeafRule:
-    transition, planes = transition_of(rule), planes_of(rule)
+    transition = transition_of(rule)
+    planes = planes_of(rule)
     if isinstance(transition, Automaton):
         return _diagram_rule(transition.diagram, planes)
     table = table_of(transition)

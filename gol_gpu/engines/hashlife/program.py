@@ -32,7 +32,8 @@ class Program:
         return self._registers[signal]
 
     def _print(self, signal: Signal) -> int:
-        node, is_negated = self._nodes.get(signal // 2), signal % 2
+        node = self._nodes.get(signal // 2)
+        is_negated = signal % 2
         if node is None or signal ^ 1 in self._registers:
             return self._add(self._register_of(signal ^ 1), ONES, ZEROS)
         if isinstance(node, Gate):

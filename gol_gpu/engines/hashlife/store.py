@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from gol_gpu.engines.arrays import aligned_zeros
 from gol_gpu.engines.hashlife import layout
 from gol_gpu.engines.hashlife.circuit import LeafRule
 from gol_gpu.engines.hashlife.layout import BITS, BYTES_PER_NODE, HEADROOM, NEXT_FREE, SLOTS, STACK, USED
@@ -21,7 +22,6 @@ _FIRST_CAPACITY, _FIRST_SLOTS = 1 << 17, 1 << 13
 _KEPT_WITH_FUTURES, _FULL = 0.7, 0.9  # of the capacity, after a collection
 _SLICE = 1 << 15  # nodes or slots: a few milliseconds
 _MOST_LEVELS = 1 << 16
-_CACHE_LINE = 64
 
 
 class StoreFullError(Exception):
@@ -32,12 +32,6 @@ def address(array: NDArray[Any]) -> int:
     return int(array.ctypes.data)
 
 
-def _aligned_zeros(rows: int, words: int) -> Ints:
-    """No row straddles a cache line. The system gives a page only when it is first written."""
-    spare = np.zeros(rows * words + _CACHE_LINE // 8, np.int64)
-    return spare[-address(spare) % _CACHE_LINE // 8 :][: rows * words].reshape(rows, words)
-
-
 class Store:
     """Nodes never move, so trees can be read during a collection. None can be added until it ends."""
 
@@ -46,7 +40,7 @@ class Store:
         self.collections = self.losses_of_futures = 0
         self._header = np.zeros(layout.HEADER_WORDS, np.int64)
         self.header = address(self._header)
-        self._registers = _aligned_zeros(rule.registers, 16)
+        self._registers = aligned_zeros((rule.registers, 16), np.int64)
         self._registers[layout.ONES] = -1
         self._header[[layout.PROGRAM, layout.REGISTERS]] = address(rule.program), address(self._registers)
         self._header[[layout.COUNTS, layout.PLANES, layout.PROGRAM_STEPS]] = rule.counts, rule.planes, rule.steps
@@ -66,7 +60,8 @@ class Store:
 
     def _reserve(self, nodes: int) -> None:
         """Only before the first collection."""
-        words, levels = _aligned_zeros(max(nodes, 1), 4), np.zeros(max(nodes, 1), np.uint16)
+        words = aligned_zeros((max(nodes, 1), 4), np.int64)  # no node straddles a line of the cache
+        levels = np.zeros(max(nodes, 1), np.uint16)
         words[: len(self._words)], levels[: len(self._levels)] = self._words, self._levels
         self._words, self._levels, self._marks = words, levels, np.zeros(len(levels), np.uint8)
         self._header[[layout.WORDS, layout.LEVELS, layout.MARKS]] = (

@@ -165,7 +165,8 @@ class Universe:
         # The lowest bit first, so that what remains is a multiple of every longer step.
         exponent = min((generations & -generations).bit_length() - 1, self._largest_exponent)
         self._choose_place(exponent)
-        tree, step = self._present.tree, self._step
+        tree = self._present.tree
+        step = self._step
         top = max(tree.level + 2, exponent + 3)  # light cannot leave its middle half
         if not self._has_room(store, 1 if step else 5 * (top - tree.level) + 2):
             return 0
@@ -174,7 +175,8 @@ class Universe:
             return 0
         if step is None:
             frames = np.zeros((top + 2, FRAME_WORDS), np.int64)
-            frames[-1, 0], frames[-1, END] = routines.pad(store.header, tree.root, tree.level, top), 1
+            frames[-1, 0] = routines.pad(store.header, tree.root, tree.level, top)
+            frames[-1, END] = 1
             step = self._step = _Step(exponent, parity, top, frames, top + 1, store.losses_of_futures)
         elif step.exponent and store.losses_of_futures - step.losses_before >= _LOSSES_IN_A_STEP:
             self._largest_exponent, self._step = step.exponent // 2, None
@@ -197,9 +199,12 @@ class Universe:
         tree = self._present.tree
         if self._offset is not None:
             if max(tree.level, exponent) >= self._aligned_level:
-                self._present.tree, self._offset, self._placed = self.tree, None, None
+                self._present.tree = self.tree
+                self._offset = None
+                self._placed = None
                 self._previous.close()
-                self._step, self._next_look = None, 0.0
+                self._step = None
+                self._next_look = 0.0
             return
         if tree.level < _FAR_LEVELS or self._seconds < self._next_look or not self._is_short_of_memory:
             return
@@ -209,7 +214,9 @@ class Universe:
         level = max(area.width.bit_length(), area.height.bit_length(), exponent) + _SPARE_LEVELS
         if level + _SPARE_LEVELS < tree.level:
             x, y = (corner + (1 << level - 1) >> level << level for corner in area[:2])
-            self._present.tree, self._offset, self._aligned_level = moved(detached(tree), -x, -y), (x, y), level + 2
+            self._present.tree = moved(detached(tree), -x, -y)
+            self._offset = (x, y)
+            self._aligned_level = level + 2
             self._previous.close()
             self._step = None
             self._largest_exponent = max(self._largest_exponent, _FIRST_EXPONENT)
@@ -224,7 +231,8 @@ class Universe:
         )
         if level > PLANE_LEVEL:
             raise OutOfMemoryError("The pattern would reach beyond 2^4096, the largest coordinate.")
-        self._previous.tree, self._present.tree = self._present.tree, Tree(store, root, level)
+        self._previous.tree = self._present.tree
+        self._present.tree = Tree(store, root, level)
         self._placed = None
         self._is_last_resort = False
         is_quick = 2 * step.seconds <= max(seconds, self._seconds * _SHARE_OF_A_STEP)
@@ -253,7 +261,9 @@ class Universe:
             self.release()
             raise OutOfMemoryError(f"HashLife needs more than {which}, {cap}. {_ADVICE}")
         self.release()
-        self._largest_exponent, self._is_last_resort, self._next_look = 0, True, 0.0
+        self._largest_exponent = 0
+        self._is_last_resort = True
+        self._next_look = 0.0
 
     def _warn_of_thrashing(self) -> None:
         is_thrashing = self._seconds > _THRASHING_SECONDS and self._upkeep_seconds > _THRASHING_SHARE * self._seconds

@@ -26,10 +26,12 @@ class FileRule(NamedTuple):
         name = spelled.decode().strip()
         try:
             plain_name, colon, grid = name.partition(":")
-            if not keeps_marks() and (marks := marks_in(plain_name)):
-                rule = Rule.parse(marks[0] + colon + grid)
+            marks = None if keeps_marks() else marks_in(plain_name)
+            if marks:
+                base, kind = marks
+                rule = Rule.parse(base + colon + grid)
                 note_unread(f"the marks of {plain_name}")
-                return cls(rule, _MARKED_STATES[marks[1]], "".join(plain_name.split()))
+                return cls(rule, _MARKED_STATES[kind], "".join(plain_name.split()))
             rule = Rule.parse(name)
         except InputError as error:
             raise text.error(str(error), offset) from None

@@ -36,7 +36,8 @@ def refuse_grave_losses(pattern: PatternData, lacks: Collection[Part], holder: s
     """
     if Part.LAYERS in lacks and pattern.layering.layers:
         raise InputError(f"{holder} cannot hold {pattern.layering}; a checkpoint (.gol) can. {LOSSY_ADVICE}")
-    if Part.STATES in lacks and (states := _states_that_act(pattern, will_run=will_run)):
+    states = _states_that_act(pattern, will_run=will_run) if Part.STATES in lacks else ""
+    if states:
         raise InputError(f"{holder} cannot hold {states}; RLE (.rle) can. {LOSSY_ADVICE}")
     depends_on_parity = transition_of(pattern.rule).alternates and not differs_from_golly(pattern)
     if Part.GENERATION in lacks and Part.RULE not in lacks and depends_on_parity and pattern.generation % 2:

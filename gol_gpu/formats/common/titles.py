@@ -49,7 +49,8 @@ def chosen_rule(text: Text, end: int, stated: FileRule | None = None, comments: 
             return rule
         _warn_of_unknown(text, spelled)
     for mention in islice(_MENTION.finditer(text.data, 0, end), _MOST_TRIED):
-        if (rule := _parsed(text, mention[1])) is None or rule.rule != PLAIN_LIFE.rule:
+        rule = _parsed(text, mention[1])
+        if rule is None or rule.rule != PLAIN_LIFE.rule:
             shown = quoted(mention[1].decode(errors="replace"))
             text.warn(f"a title mentions the rule {shown}, but Life was taken; {_WAY_OUT}")
             break

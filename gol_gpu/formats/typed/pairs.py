@@ -234,9 +234,9 @@ def _warn_of_doubts(text: Text, start: _Start, points: Ints) -> None:
             text.warn(f"{sign}, so it may be cut short")
         else:
             report_cut(text, sign)
-    if not (start.columns or _says_rows_first(text, start)) and (
-        order := _ROWS_FIRST.search(text.data, 0, start.offset)
-    ):
+    is_order_stated = start.columns or _says_rows_first(text, start)
+    order = None if is_order_stated else _ROWS_FIRST.search(text.data, 0, start.offset)
+    if order:
         way_out = "to settle it, add a line 'y,x' or 'x,y' just above the cells"
         text.warn(f"this line may say that the row comes first, but x was taken first; {way_out}", order.start())
     opening = text.data[start.offset : start.offset + HEAD].lstrip()

@@ -257,7 +257,8 @@ class Document:
 
     def save(self, path: Path) -> None:
         """To a format that cannot hold all of the board, it is only an export: the work is still unsaved."""
-        path, header = path_of(path), self.simulation.header()
+        path = path_of(path)
+        header = self.simulation.header()
         try:
             save_board(self.simulation, path)
         except InputError as error:  # the viewer has no such option

@@ -2,7 +2,8 @@
 
 from contextlib import ExitStack, suppress
 
-from gol_gpu.model.rules.rule import Rule, transition_of
+from gol_gpu.model.background import fills_empty_space
+from gol_gpu.model.rules.rule import Rule
 from gol_gpu.render.camera import Camera
 from gol_gpu.render.themes import Theme, theme_for
 from gol_gpu.simulation.simulation import Simulation
@@ -106,7 +107,7 @@ class Tab:
         self._stop_if_empty()
 
     def _stop_if_empty(self) -> None:
-        if transition_of(self.simulation.setup.stepped_rule).as_stored(0).births_from_nothing:
+        if fills_empty_space(self.simulation.setup.stepped_rule):
             return
         is_settled = not (self.tools.is_drawing or self.timeline.is_seeking)
         if self.playback.is_busy and is_settled and not self.simulation.survey().population:

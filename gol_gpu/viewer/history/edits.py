@@ -231,7 +231,8 @@ class Reshape(Edit):
             if old.rule == new.rule and old.is_inverted_at(generation) != new.is_inverted_at(generation):
                 # One of the two grids is unbounded, and the cells must keep their meaning.
                 board.invert(new.topology.rect if new.differs_from_golly else old.topology.rect.moved(*offset))
-            board.generation, board.notes = generation, simulation.notes
+            board.generation = generation
+            board.notes = simulation.notes
 
 
 def _layout_of(simulation: Simulation) -> object:

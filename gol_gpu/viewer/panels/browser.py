@@ -42,7 +42,8 @@ class Browser:
         if time.monotonic() > self._listed_at + _LOOKS_AGAIN_SECONDS:
             found = library.matching(self._query)
             self._entries = [entry for entry in found if self._category in ("", entry.category)]
-            self._problems, self._listed_at = library.problems(), time.monotonic()
+            self._problems = library.problems()
+            self._listed_at = time.monotonic()
         stamp = self._editor.tools.stamp
         armed = next((entry for entry in self._entries if stamp and entry.name == stamp.name), None)
         imgui.begin_child("patterns", (0, -ui.px(_DETAILS)), 0, imgui.WindowFlags_.always_vertical_scrollbar)

@@ -33,7 +33,8 @@ class CensusPage:
         for label, icon in (("Previous object", icons.ICON_FA_CHEVRON_UP), ("Next object", icons.ICON_FA_CHEVRON_DOWN)):
             imgui.same_line(0, ui.px(4))
             ui.command(label, icon, width=ui.px(32))
-        if is_table(rule := ui.editor.simulation.rule) and not (base_of(rule) or analysis.counted):
+        rule = ui.editor.simulation.rule
+        if is_table(rule) and not (base_of(rule) or analysis.counted):
             ui.note("A census cannot be taken under a rule table.")
             return
         if not (counted := analysis.counted):

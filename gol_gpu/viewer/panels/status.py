@@ -3,7 +3,6 @@
 from imgui_bundle import imgui
 
 from gol_gpu.model.rect import Rect
-from gol_gpu.model.rules.rule import transition_of
 from gol_gpu.render.steady import is_drawn_inverted
 from gol_gpu.support.errors import roughly
 from gol_gpu.viewer.editor.rules import is_table, state_label
@@ -47,7 +46,7 @@ def show_status(ui: Widgets, area: Rect, figures: Figures, device: str, *, hover
             120,
         ),
     ]
-    if editor.simulation.setup.differs_from_golly and transition_of(editor.simulation.rule).alternates:
+    if editor.simulation.setup.strobes:
         is_inverted = is_drawn_inverted(editor.simulation.setup, editor.simulation.generation)
         fields.insert(2, ("Lit", "dead" if is_inverted else "live", 70))
     if editor.simulation.setup.layering.age_bits:

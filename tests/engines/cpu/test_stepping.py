@@ -6,7 +6,7 @@ from families import FAMILIES, random_rule
 from helpers import GRIDS, SHAPES, assert_same, board_of, grid_of, run_both, twins
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from sequences import actions, perform
+from sequences import actions, assert_same_after_each
 
 from gol_gpu import Life, Rule
 from gol_gpu.api.life import simulation_of
@@ -99,12 +99,7 @@ def test_edits_interruptions_and_new_pools_change_no_cell(monkeypatch, rule, seq
     monkeypatch.setattr(plane, "_FIRST_CAPACITY", 2)
     monkeypatch.setattr(plane, "_ROOMY_CAPACITY", 2)
     with twins("cpu", rule=rule, width=40, height=40, topology="infinite") as boards:
-        snapshots = [], []
-        for life in boards:
-            life.randomize(0.4, seed=1)
-        for action in sequence:
-            perform(action, [simulation_of(life) for life in boards], snapshots)
-            assert_same(*boards)
+        assert_same_after_each(sequence, boards)
 
 
 @pytest.mark.parametrize("rule", ["B3/S23", "B013/S2", "B3/S23:T2000,500", "B013/S2:P2000,500"])

@@ -8,7 +8,7 @@ import pytest
 from helpers import GLIDER, assert_same, board_of, golly_cells, moved, points, rules, shape_of
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from sequences import actions, perform
+from sequences import actions, assert_same_after_each
 
 from gol_gpu import GolWarning, InputError, Life, OutOfMemoryError, Pattern
 from gol_gpu.api.life import simulation_of
@@ -68,12 +68,7 @@ def small_slices(monkeypatch):
 @given(st.sampled_from(["B3/S23", "B3/S23", "B03/S23", "23/3/5"]), st.lists(actions, min_size=8, max_size=20))
 def test_edits_interruptions_and_collections_change_no_cell(small_slices, rule, sequence):
     boards = twins(rule=rule, width=40, height=40, topology="infinite", memory_limit=400_000)
-    snapshots = [], []
-    for life in boards:
-        life.randomize(0.4, seed=1)
-    for action in sequence:
-        perform(action, [simulation_of(life) for life in boards], snapshots)
-        assert_same(*boards)
+    assert_same_after_each(sequence, boards)
 
 
 def test_the_tree_is_read_and_edited_in_the_middle_of_collections(small_slices):

@@ -34,7 +34,8 @@ class Routine:
 
 def _object_code(text: str, processor: Processor) -> bytes:
     """A routine is printed much as it should run, so few of LLVM's passes are worth their time."""
-    module, machine = llvm.parse_assembly(text, llvm.create_context()), processor.target_machine()
+    module = llvm.parse_assembly(text, llvm.create_context())
+    machine = processor.target_machine()
     passes = llvm.create_new_module_pass_manager()
     passes.add_sroa_pass()
     passes.add_simplify_cfg_pass()

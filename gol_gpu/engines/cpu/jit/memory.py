@@ -34,7 +34,8 @@ class Variable:
 
     def __init__(self, first: Operand) -> None:
         first = as_kind(first) if isinstance(first, int) else first
-        builder, self._kind = BUILDER.get(), first.kind
+        builder = BUILDER.get()
+        self._kind = first.kind
         with builder.goto_entry_block():
             self._slot = builder.alloca(first.kind)
         self.value = first
@@ -58,7 +59,8 @@ class Array:
 
     def __init__(self, address: Value, element: Kind = I64, stride: Operand | None = None) -> None:
         """`stride` is the bytes from one element to the next, if that is not their size."""
-        self.address, self._element = address, element
+        self.address = address
+        self._element = element
         self._stride = size_of(element) if stride is None else stride
         self._start = BUILDER.get().inttoptr(address.llvm, _POINTER)
 

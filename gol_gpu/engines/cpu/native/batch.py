@@ -19,9 +19,8 @@ from gol_gpu.model.batch import Shape
 from gol_gpu.model.batch_rules import COUNTS
 from gol_gpu.model.packed import WORD
 
-_SPARE_ROWS = (
-    4  # one above; and below, the margin, one that an odd height makes `walk_down` step, and one that it reads
-)
+# One above; and below, the margin, one that an odd height makes `walk_down` step, and one that it reads.
+_SPARE_ROWS = 4
 
 
 class Boards(Fields):
@@ -95,7 +94,9 @@ def step_boards(
     scratch: Value,
 ) -> None:
     """`rule` is the one that all boards share, or else the number of bits in each board's own."""
-    boards, kind, graph = Record(Boards, address), words_kind(processor), _graph_for(processor, rule)
+    boards = Record(Boards, address)
+    kind = words_kind(processor)
+    graph = _graph_for(processor, rule)
     planes, rule_bits = (rule.planes, 0) if isinstance(rule, Stepping) else (1, rule)
     per_lane = Array(scratch, kind)  # whether the background alternates, whether it is alive, and then the rule
     row_bytes = (boards.words + 2) * (planes * size_of(kind))
@@ -149,7 +150,9 @@ def _last_word_bits(boards: Record) -> Value:
 
 def _fill_margin(boards: Record, grid: _Grid) -> None:
     """On a torus. A bounded plane's margin stays empty, but for the row below, which `walk_down` may have stepped."""
-    height, words, used = boards.height, boards.words, _last_word_bits(boards)
+    height = boards.height
+    words = boards.words
+    used = _last_word_bits(boards)
     with when(boards.wraps.nonzero()):
         for row in span(0, height):
             for plane in range(grid.planes):

@@ -120,7 +120,8 @@ def _cells_of(processor: Processor, board: Record, block: Value) -> _Edges:
 
 def _wake_readers(processor: Processor, schedule: Record, phase: Value, cells: _Edges) -> None:
     """Wakes the blocks whose windows hold these cells, on the board or beyond its edges."""
-    board, width = Record(Blocks, schedule.board), block_width(processor)
+    board = Record(Blocks, schedule.board)
+    width = block_width(processor)
     whole = _Edges(constant(0), constant(0), board.width, board.height)
 
     def wake_near(seen: _Edges) -> None:
@@ -166,7 +167,8 @@ class _Layout(NamedTuple):
 def step_group(
     processor: Processor, stepping: Stepping, wraps: bool, address: Value, group: Value, scratch: Value
 ) -> Value:
-    schedule, stepped = Record(Schedule, address), Variable(0)
+    schedule = Record(Schedule, address)
+    stepped = Variable(0)
     window = Window(scratch, vector_of(I64, processor.lanes), stepping.planes).from_row(constant(MARGIN))
     for number in awake_units(schedule, group, GROUP_SIZE, stepped):
         block = _Block(processor, schedule, window, number)
@@ -182,7 +184,10 @@ class _Block:
     """Prints one block's pass. The window's row 0 is the block's first."""
 
     def __init__(self, processor: Processor, schedule: Record, window: Window, number: Value) -> None:
-        self._processor, self._schedule, self._window, self._number = processor, schedule, window, number
+        self._processor = processor
+        self._schedule = schedule
+        self._window = window
+        self._number = number
         self._board = board = Record(Blocks, schedule.board)
         self._cells = _cells_of(processor, board, number)
         self._rows = self._cells.bottom - self._cells.top
@@ -203,7 +208,8 @@ class _Block:
         margin = self._schedule.length
         first, stop = self._rows_on_board(margin)
         for plane in span(0, self._window.planes):
-            source, rows = self._window_on_board(self._schedule.phase, plane), self._window.plane(plane)
+            source = self._window_on_board(self._schedule.phase, plane)
+            rows = self._window.plane(plane)
             for row in span(first, stop):
                 rows[row] = source[row] & self._inside
             for above_or_below in (span(-margin, first), span(stop, self._rows + margin)):
@@ -220,7 +226,8 @@ class _Block:
 
     def _load_piece(self, piece: _Piece, part: _Edges, plane: Value) -> None:
         """Copies a piece's rows some cells at a time, or if it is turned, one by one."""
-        pitch, window = self._board.pitch, self._window
+        pitch = self._board.pitch
+        window = self._window
         direction = piece.along_x[0]
         at_once = choose(direction.nonzero(), _BITS_AT_ONCE, 1)
         for x in span(part.left, part.right, at_once):
@@ -229,7 +236,8 @@ class _Block:
             place = x - self._cells.left + MARGIN
             target = Array(window.plane(plane).address + (place >> 3), I64, window.row_bytes)
             # The source's first cell, in bits from the plane's start.
-            bit, stride = Variable(source_y * 8 * pitch + source_x), piece.along_y[1] * 8 * pitch + piece.along_y[0]
+            bit = Variable(source_y * 8 * pitch + source_x)
+            stride = piece.along_y[1] * 8 * pitch + piece.along_y[0]
             source = Array(self._plane_on_board(self._schedule.phase, plane), I64, 1)
             mask = (constant(1) << count) - 1
             for is_mirrored in either_way(direction < 0):
@@ -242,14 +250,16 @@ class _Block:
 
     def step(self, stepping: Stepping, *, has_dead_edges: bool) -> None:
         """Each generation needs one row less above and below the block."""
-        schedule, window = self._schedule, self._window
+        schedule = self._schedule
+        window = self._window
         graph = generation_graph(stepping, self._processor.gate_inputs)
 
         def store(row: Value, planes: list[Value]) -> None:
             window.store(row, [plane & self._inside for plane in planes] if has_dead_edges else planes)
 
         for done in span(0, schedule.length):
-            margin, odd = schedule.length - 1 - done, odd_mask(schedule.odd + done, window.kind)
+            margin = schedule.length - 1 - done
+            odd = odd_mask(schedule.odd + done, window.kind)
             self._prefetch(done)
             first, stop = self._rows_on_board(margin) if has_dead_edges else (-margin, self._rows + margin)
             walk_down(graph, self._processor, lambda top: _Layout(window.from_row(top), odd), store, first, stop)
@@ -261,7 +271,8 @@ class _Block:
 
         The processor would not foresee that, since they lie a whole row of the board apart.
         """
-        phase, length = self._schedule.phase, self._schedule.length
+        phase = self._schedule.phase
+        length = self._schedule.length
         share = (HEIGHT + 2 * length) // length + 1
         first = generation * share - length
         for plane in span(0, self._window.planes):
@@ -277,14 +288,19 @@ class _Block:
 
     def store(self) -> None:
         """Also notes whether the block has any cells, and wakes those that read its changes."""
-        window, board, target_phase = self._window, self._board, 1 - self._schedule.phase
+        window = self._window
+        board = self._board
+        target_phase = 1 - self._schedule.phase
         parts = vector_of(I16, 4 * self._processor.lanes)  # each as wide as the margin
         own = self._inside & constant([0, *[-1] * (parts.count - 2), 0], parts).viewed_as(window.kind)
         words = self._cells.right - self._cells.left + 31 >> 5
-        live, changes, box = Variable(constant(0, window.kind)), Variable(constant(0, window.kind)), Box()
+        live = Variable(constant(0, window.kind))
+        changes = Variable(constant(0, window.kind))
+        box = Box()
         for is_whole in either_way(words.equals(block_width(self._processor) // 32)):
             for plane in span(0, window.planes):
-                target, rows = self._window_on_board(target_phase, plane), window.plane(plane)
+                target = self._window_on_board(target_phase, plane)
+                rows = window.plane(plane)
                 for row in span(0, self._rows):
                     new = rows[row] & own
                     difference = new ^ target[row] & own
@@ -300,7 +316,8 @@ class _Block:
                         for word in span(0, words):
                             Array(start, I32)[word] = Array(rows.address_of(row) + MARGIN // 8, I32)[word]
         Array(board.occupied, I8)[target_phase * board.count + self._number] = live.value.nonzero()
-        changed_parts, (left, top, right, _) = changes.value.viewed_as(parts).nonzero_lanes(), self._cells
+        changed_parts = changes.value.viewed_as(parts).nonzero_lanes()
+        left, top, right, _ = self._cells
         with when(changed_parts.nonzero()):
             first, stop = (
                 left + MARGIN * (part - 1) for part in (changed_parts.lowest_bit(), changed_parts.bit_length())

@@ -37,8 +37,10 @@ class Printer:
     """Prints each node once for each row. `known` holds what has been printed, and may be given more."""
 
     def __init__(self, graph: Graph, processor: Processor, layout: Layout) -> None:
-        self._graph, self._nodes = graph, graph.numbered
-        self._processor, self._layout = processor, layout
+        self._graph = graph
+        self._nodes = graph.numbered
+        self._processor = processor
+        self._layout = layout
         self.known: dict[tuple[Line, int], Value] = {}
         self._in_other_columns: dict[tuple[int, int, int], Value] = {}
 

@@ -56,7 +56,9 @@ def _count(vector: Value) -> Value:
 
 def survey(processor: Processor, planes: int, address: Value, columns: Value, bounds: Value) -> Value:
     """Returns the population, and fills the four edges of `bounds`. `columns` is an empty row to work in."""
-    rows, kind, box = Record(Rows, address), words_kind(processor), Box()
+    rows = Record(Rows, address)
+    kind = words_kind(processor)
+    box = Box()
     population = Variable(constant(0, vector_of(I64, processor.lanes)))
     for row in span(0, rows.height):
         in_row = Variable(constant(0, kind))
@@ -76,7 +78,9 @@ def survey(processor: Processor, planes: int, address: Value, columns: Value, bo
 
 def tally(processor: Processor, planes: int, address: Value, earlier_address: Value, totals: Value) -> None:
     """Fills three numbers: the population, and the births and deaths since the earlier rows."""
-    rows, earlier, kind = Record(Rows, address), Record(Rows, earlier_address), words_kind(processor)
+    rows = Record(Rows, address)
+    earlier = Record(Rows, earlier_address)
+    kind = words_kind(processor)
     sums = [Variable(constant(0, vector_of(I64, processor.lanes))) for _ in range(3)]
     for row in span(0, rows.height):
         for word, inside in _along_row(rows, kind):
@@ -88,7 +92,8 @@ def tally(processor: Processor, planes: int, address: Value, earlier_address: Va
 
 
 def digest(processor: Processor, address: Value) -> Value:
-    rows, kind = Record(Rows, address), words_kind(processor)
+    rows = Record(Rows, address)
+    kind = words_kind(processor)
     hashed = Variable(0)
     for plane in span(0, rows.planes):
         for row in span(0, rows.height):
@@ -110,8 +115,10 @@ def count_in_squares(
 
     The counts are floats of [row of squares, square within its word, word], and the words are rounded up to vectors.
     """
-    rows, kind = Record(Rows, address), words_kind(processor)
-    results, place = Array(counts, vector_of(FLOAT, kind.count)), Variable(0)
+    rows = Record(Rows, address)
+    kind = words_kind(processor)
+    results = Array(counts, vector_of(FLOAT, kind.count))
+    place = Variable(0)
     for top in span(0, rows.height, side):
         for bit in span(0, WORD, side):
             square = as_kind((constant(1) << side) - 1 << bit, kind)
@@ -145,9 +152,11 @@ def draw_soups(
     processor: Processor, address: Value, first_word: Value, top: Value, seeds: Value, levels: Value, scratch: Value
 ) -> None:
     """Gives each plane the soup of its own seed and level, from the cell (32 * first_word, top) on."""
-    rows, kind = Record(Rows, address), words_kind(processor)
+    rows = Record(Rows, address)
+    kind = words_kind(processor)
     for plane in span(0, rows.planes):
-        seed, level = Array(seeds)[plane], Array(levels, I32)[plane]
+        seed = Array(seeds)[plane]
+        level = Array(levels, I32)[plane]
         for y in span(top.halved(2), (top + rows.height + ROWS_PER_DRAW - 1).halved(2)):
             for word in span(0, rows.words, kind.count):
                 x = constant(range(kind.count), vector_of(I64, kind.count)) + (first_word + word)

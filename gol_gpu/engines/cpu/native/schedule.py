@@ -16,7 +16,11 @@ FLAGS_AT_ONCE = 64  # groups that are looked at together
 
 # The numbers that threads share, far enough apart to lie in different lines of the cache.
 LINE = 16
-SESSION, TURN, UNFINISHED, STEPPED, FIRST_CURSOR = 0, LINE, 2 * LINE, 2 * LINE + 1, 3 * LINE
+SESSION = 0
+TURN = LINE
+UNFINISHED = 2 * LINE
+STEPPED = 2 * LINE + 1
+FIRST_CURSOR = 3 * LINE
 _LOW_HALF = 0xFFFFFFFF  # of a cursor: its next job. The high half is where its jobs end.
 _SPINS = 200  # before a waiting thread offers its core to others
 
@@ -48,7 +52,8 @@ def wake(schedule: Record, phase: Value, group_size: int, *units: tuple[Value, V
 
     There is no branch, since a processor cannot foresee the conditions: a flag that is not needed is raised elsewhere.
     """
-    groups, elsewhere = schedule.groups, Variable(0).address
+    groups = schedule.groups
+    elsewhere = Variable(0).address
     unit_flags = schedule.unit_flags + phase * groups * group_size
     group_flags = schedule.group_flags + phase * groups
     for unit, condition in units:
@@ -82,7 +87,8 @@ def awake_units(schedule: Record, group: Value, group_size: int, count: Variable
 def run_passes(processor: Processor, address: Value, passes: Value, budget: Value, scratch: Value) -> Value:
     """Returns how many it has completed. Once it has stepped `budget` units it stops, in mid-pass if that is long."""
     schedule = Record(Schedule, address)
-    shared, done = Shared(schedule.shared), Variable(0)
+    shared = Shared(schedule.shared)
+    done = Variable(0)
     shared[STEPPED] = 0
     with as_long_as(lambda: (done.value < passes) & (shared[STEPPED] < budget)):
         with when(schedule.jobs_left.equals(0)):
@@ -104,7 +110,8 @@ def run_passes(processor: Processor, address: Value, passes: Value, budget: Valu
 
 
 def _list_jobs(schedule: Record) -> None:
-    jobs, count = Array(schedule.jobs, I32), Variable(0)
+    jobs = Array(schedule.jobs, I32)
+    count = Variable(0)
     flags = schedule.group_flags + schedule.phase * schedule.groups
     for first in span(0, schedule.groups, FLAGS_AT_ONCE):
         for place in set_bits(_take_flags(flags + first, FLAGS_AT_ONCE)):
@@ -119,7 +126,8 @@ def _lead(schedule: Record, count: Value, scratch: Value) -> None:
     Each thread has a run of them, which is much the same from pass to pass, so its tiles stay in its cache. Nobody
     waits for a thread that has taken no job.
     """
-    shared, threads = Shared(schedule.shared), schedule.threads
+    shared = Shared(schedule.shared)
+    threads = schedule.threads
     first = schedule.jobs_left - count
     schedule.jobs_left = first
     for is_alone in either_way(threads.equals(1)):
@@ -146,8 +154,10 @@ def _do(schedule: Record, job: Value, scratch: Value) -> Value:
 
 def _take_jobs(schedule: Record, thread: Value, scratch: Value) -> None:
     """Does the thread's own jobs, and then those that the others have not begun."""
-    shared, threads = Shared(schedule.shared), schedule.threads
-    finished, stepped = Variable(0), Variable(0)
+    shared = Shared(schedule.shared)
+    threads = schedule.threads
+    finished = Variable(0)
+    stepped = Variable(0)
 
     def has_job(cursor: Value) -> Value:
         return (cursor & _LOW_HALF) < (cursor >> 32)
@@ -173,10 +183,13 @@ def _idle(schedule: Record, spins: Variable) -> None:
 def help_with_passes(processor: Processor, address: Value, session: Value, thread: Value, scratch: Value) -> None:
     """What the other threads do, until the session's number changes."""
     schedule = Record(Schedule, address)
-    shared, seen, spins = Shared(schedule.shared), Variable(-1), Variable(0)
+    shared = Shared(schedule.shared)
+    seen = Variable(-1)
+    spins = Variable(0)
     with as_long_as(lambda: shared[SESSION].equals(session)):
         turn = shared[TURN]
         with when(~turn.equals(seen.value)):
-            seen.value, spins.value = turn, 0
+            seen.value = turn
+            spins.value = 0
             _take_jobs(schedule, thread, scratch)
         _idle(schedule, spins)

@@ -31,8 +31,10 @@ def _corner_of(tiles: Record, tile: Value, phase: Value) -> tuple[Value, Value]:
 
 def survey(processor: Processor, planes: int, address: Value, phase: Value, occupied: Value, bounds: Value) -> Value:
     """Returns the population, fills the four edges of `bounds`, and a byte for each tile: whether it has any cell."""
-    tiles, bands = Record(Tiles, address), LaneBands(processor.lanes)
-    box, population = Box(), Variable(constant(0, bands.kind))
+    tiles = Record(Tiles, address)
+    bands = LaneBands(processor.lanes)
+    box = Box()
+    population = Variable(constant(0, bands.kind))
     for tile in span(1, tiles.count):
         starts = [cells_of(tiles, phase, tile, planes) + plane * PLANE_BYTES for plane in range(planes)]
         vectors = [reduce(or_, (Array(start, bands.kind)[n] for start in starts)) for n in range(SIDE // bands.lanes)]
@@ -51,7 +53,8 @@ def survey(processor: Processor, planes: int, address: Value, phase: Value, occu
 
 def tally(processor: Processor, planes: int, address: Value, phase: Value, totals: Value) -> None:
     """Fills three numbers: the population, the births in the last pass, and the population before it."""
-    tiles, bands = Record(Tiles, address), LaneBands(processor.lanes)
+    tiles = Record(Tiles, address)
+    bands = LaneBands(processor.lanes)
     sums = [Variable(constant(0, bands.kind)) for _ in range(3)]
     population, births, earlier_population = sums
 
@@ -93,9 +96,11 @@ def count_in_bins(
 
     `bins` is the address of its left, top, width and height. The level is SQUARE_LEVEL or more.
     """
-    tiles, bands = Record(Tiles, address), LaneBands(processor.lanes)
+    tiles = Record(Tiles, address)
+    bands = LaneBands(processor.lanes)
     first_x, first_y, width, height = (Array(bins)[place] for place in range(4))
-    byte_kind, squares_in_band = vector_of(I8, 8 * bands.lanes), bands.rows // _SQUARE
+    byte_kind = vector_of(I8, 8 * bands.lanes)
+    squares_in_band = bands.rows // _SQUARE
 
     def bin_of(cell: Value, first: Value) -> Value:
         return cell.halved(level) - first
@@ -110,7 +115,8 @@ def count_in_bins(
                 chosen = (at_least([plane[row] for plane in vectors], least_state) for row in rows)
                 Array(scratch, byte_kind)[part] = sum(each.viewed_as(byte_kind).bit_count() for each in chosen)
             for down in span(0, SIDE // _SQUARE):
-                band, within_band = down // squares_in_band, down & squares_in_band - 1
+                band = down // squares_in_band
+                within_band = down & squares_in_band - 1
                 squares = Array(scratch)[within_band * bands.lanes + band] & ROW_BITS
                 y = bin_of(top + down * _SQUARE, first_y)
                 with when(squares.nonzero() & (y >= 0) & (y < height)):

@@ -31,7 +31,8 @@ def key_of(tiles: Record, tile: Value) -> tuple[Value, Value]:
 
 def _slot_of(tiles: Record, x: Value, y: Value) -> Value:
     """The slot that has this tile, or else the free one that it would get."""
-    slots, mask = Array(tiles.slots, I32), tiles.slot_mask
+    slots = Array(tiles.slots, I32)
+    mask = tiles.slot_mask
     slot = Variable((x * 0x1E3779B97F4A7C15 + y) * 0x2545F4914F6CDD1D >> 32 & mask)
 
     def has_another() -> Value:
@@ -56,12 +57,15 @@ def _neighbour_key(x: Value, y: Value, phase: Value, side: Value) -> tuple[Value
 def find_or_make(processor: Processor, address: Value, x: Value, y: Value) -> Value:
     """Returns the tile with this key, or EMPTY if there is no room for it."""
     tiles = Record(Tiles, address)
-    slots, slot, new = Array(tiles.slots, I32), _slot_of(tiles, x, y), tiles.count
+    slots = Array(tiles.slots, I32)
+    slot = _slot_of(tiles, x, y)
+    new = tiles.count
     with when(slots[slot].nonzero() | new.equals(tiles.capacity)):
         leave(slots[slot])
     tiles.count = new + 1
     slots[slot] = new
-    keys, links = Array(tiles.keys), Array(tiles.links, I32)
+    keys = Array(tiles.keys)
+    links = Array(tiles.links, I32)
     keys[2 * new], keys[2 * new + 1] = x, y
     for phase in span(0, 2):
         for side in span(0, len(SIDES)):
@@ -80,7 +84,8 @@ def make_all(processor: Processor, address: Value, keys: Value, count: Value) ->
 def make_requested(processor: Processor, address: Value) -> None:
     """Begins a pass: makes and wakes the tiles that were asked for. Returns 1 if they do not fit."""
     schedule = Record(Schedule, address)
-    tiles, phase = Record(Tiles, schedule.board), schedule.phase
+    tiles = Record(Tiles, schedule.board)
+    phase = schedule.phase
     count = Array(tiles.request_count)
     for number in span(0, count[0]):
         request = Array(tiles.requests)[number]
@@ -95,11 +100,14 @@ def make_requested(processor: Processor, address: Value) -> None:
 
 def wake_all(processor: Processor, planes: int, address: Value) -> None:
     """Wakes every tile for the next pass, and asks for all that could read a live cell."""
-    schedule, bands = Record(Schedule, address), LaneBands(processor.lanes)
-    tiles, phase = Record(Tiles, schedule.board), schedule.phase
+    schedule = Record(Schedule, address)
+    bands = LaneBands(processor.lanes)
+    tiles = Record(Tiles, schedule.board)
+    phase = schedule.phase
     Array(tiles.request_count)[0] = 0
     for tile in span(1, tiles.count):
-        vectors, live = bands.vectors_of(cells_of(tiles, phase, tile, planes)), Variable(constant(0, bands.kind))
+        vectors = bands.vectors_of(cells_of(tiles, phase, tile, planes))
+        live = Variable(constant(0, bands.kind))
         for number in span(0, planes * bands.rows):
             live.value |= vectors[number]
         wake(schedule, phase, GROUP_SIZE, (tile, None))
@@ -135,7 +143,9 @@ def read_blocks(
     processor: Processor, planes: int, address: Value, phase: Value, keys: Value, count: Value, blocks: Value
 ) -> None:
     """Fills empty blocks, of [plane, block, row]."""
-    tiles, bands, rows = Record(Tiles, address), LaneBands(processor.lanes), Array(blocks, I32)
+    tiles = Record(Tiles, address)
+    bands = LaneBands(processor.lanes)
+    rows = Array(blocks, I32)
     for block in span(0, count):
         for part in _overlaps(keys, block, phase):
             tile = _find(tiles, *part.key)
@@ -161,7 +171,8 @@ def paint_blocks(
 
     With `only_tiles` it makes the tiles that this needs, and changes no cell. Returns 1 if they do not fit.
     """
-    tiles, bands = Record(Tiles, address), LaneBands(processor.lanes)
+    tiles = Record(Tiles, address)
+    bands = LaneBands(processor.lanes)
     for block in span(0, count):
         masks = Array(touched + block * 4 * BLOCK, I32)
         for part in _overlaps(keys, block, phase):

@@ -110,15 +110,21 @@ def neighbours_of(tiles: Record, phase: Value, tile: Value) -> list[Value]:
 
 def wake_readers(schedule: Record, bands: LaneBands, written_by: Value, tile: Value, changes: Value) -> None:
     """Wakes the tiles that read the changed cells, or asks for them. `changes` has the tile's vectors in one."""
-    tiles, spare = Record(Tiles, schedule.board), bands.lanes - bands.kept
-    is_outward, rim = written_by.equals(0), (1 << 2 * MARGIN) - 1
-    every_band, first_bands, last_bands = range(bands.kept), range(spare), range(bands.kept - spare, bands.kept)
+    tiles = Record(Tiles, schedule.board)
+    spare = bands.lanes - bands.kept
+    is_outward = written_by.equals(0)
+    rim = (1 << 2 * MARGIN) - 1
+    every_band = range(bands.kept)
+    first_bands = range(spare)
+    last_bands = range(bands.kept - spare, bands.kept)
     columns = choose(is_outward, bands.mask(rim << SIDE - 2 * MARGIN, every_band), bands.mask(rim, every_band))
     rows = choose(is_outward, bands.mask(ROW_BITS, last_bands), bands.mask(ROW_BITS, first_bands))
-    woken, missing = [(tile, (changes & bands.mask(ROW_BITS, every_band)).nonzero())], constant(0)
+    woken = [(tile, (changes & bands.mask(ROW_BITS, every_band)).nonzero())]
+    missing = constant(0)
     zones = columns, rows, columns & rows
     for side, (zone, neighbour) in enumerate(zip(zones, neighbours_of(tiles, written_by, tile), strict=True)):
-        is_reached, is_missing = (changes & zone).nonzero(), neighbour.equals(EMPTY)
+        is_reached = (changes & zone).nonzero()
+        is_missing = neighbour.equals(EMPTY)
         woken.append((neighbour, is_reached & ~is_missing))
         missing |= (is_reached & is_missing).converted(I64) << side
     wake(schedule, 1 - written_by, GROUP_SIZE, *woken)
@@ -153,7 +159,8 @@ class _InRegisters:
         self._vectors[number].value = vector
 
     def step(self, graph: Graph, processor: Processor, odd: Value) -> None:
-        before, last = [vector.value for vector in self._vectors], self._bands.rows - 1
+        before = [vector.value for vector in self._vectors]
+        last = self._bands.rows - 1
         printer = Printer(graph, processor, _Layout(self._bands.kind, lambda plane, row: before[row], 1, odd))
         for line in lines_read_at(graph, -1):
             printer.known[line, -1] = printer.line(line, last).rotated(-1)
@@ -194,8 +201,12 @@ def scratch_bytes(planes: int) -> int:
 
 
 def step_group(processor: Processor, stepping: Stepping, address: Value, group: Value, scratch: Value) -> Value:
-    schedule, bands, planes = Record(Schedule, address), LaneBands(processor.lanes), stepping.planes
-    tiles, phase, stepped = Record(Tiles, schedule.board), schedule.phase, Variable(0)
+    schedule = Record(Schedule, address)
+    bands = LaneBands(processor.lanes)
+    planes = stepping.planes
+    tiles = Record(Tiles, schedule.board)
+    phase = schedule.phase
+    stepped = Variable(0)
     graph = generation_graph(stepping, processor.gate_inputs)
     fits_registers = bands.lanes == 8 and planes == 1 and len(graph.gates) <= _MOST_GATES_IN_REGISTERS
     window = _InRegisters(bands) if fits_registers else _InMemory(bands, scratch, planes)
@@ -221,7 +232,8 @@ def step_group(processor: Processor, stepping: Stepping, address: Value, group: 
 
 def _store(bands: LaneBands, window: Callable[[int], Value], plane: Value) -> Value:
     """Overwrites a tile's plane with the middle of its window, and returns the bits that change in any vector."""
-    vectors, changes = bands.vectors_of(plane), []
+    vectors = bands.vectors_of(plane)
+    changes = []
     last = bands.rows - 1
     # The spare lanes of each vector spill over the start of the next, which must be read before that.
     old = vectors[0]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import moderngl
 
-from gol_gpu.engines.board import Ink
+from gol_gpu.engines.ages import BoardWithAges
 from gol_gpu.engines.gpu.bounded.board import BoundedBoard
 from gol_gpu.engines.gpu.bounded.kernels import DenseKernel
 from gol_gpu.engines.gpu.bounded.slabs import plan_slabs
@@ -17,11 +17,9 @@ from gol_gpu.engines.gpu.cells.planes import NO_LAYERS, Textures, age_defines, p
 from gol_gpu.engines.gpu.cells.snapshot import TextureSnapshot
 from gol_gpu.engines.gpu.stepping.kernel_choice import KernelChoice
 from gol_gpu.engines.scene import CellTexture, Drawable
-from gol_gpu.model.cellset import CellSet
 from gol_gpu.model.layers import AGES, FOOD, LAYER_BITS, layer_rule
 from gol_gpu.model.rect import Rect
 from gol_gpu.model.rules.rule import transition_of
-from gol_gpu.model.soup import Soup
 from gol_gpu.model.topology import Topology
 
 
@@ -29,7 +27,7 @@ def _bit_textures(layers: Sequence[BoundedBoard], slab: int) -> list[moderngl.Te
     return [surface.texture for layer in layers for surface in layer.slabs[slab].pair.front.surfaces]
 
 
-class LayeredBoard(BoundedBoard):
+class LayeredBoard(BoardWithAges, BoundedBoard):
     def __init__(self, choice: KernelChoice, topology: Topology, memory_limit: int | None) -> None:
         layering, device = choice.layering, choice.device
         radius = layering.radius_with(choice.rule)
@@ -102,22 +100,6 @@ class LayeredBoard(BoundedBoard):
         super().swap()
         for layer in self._ages:
             layer.swap()
-
-    def paint(self, cells: CellSet, ink: Ink) -> None:
-        super().paint(cells, ink)
-        for layer in self._ages if ink == Ink.DEAD else ():  # dead cells have age 0
-            layer.paint(cells, ink)
-
-    def overwrite(self, area: Rect, soup: Soup) -> None:
-        super().overwrite(area, soup)
-        for layer in self._ages:
-            layer.overwrite(area, Soup(0, 0))
-
-    def clear(self) -> None:
-        """The food stays."""
-        super().clear()
-        for layer in self._ages:
-            layer.clear()
 
     def _pairs(self) -> list[CellPair]:
         return [slab.pair for board in (self, *self._layers.values()) for slab in board.slabs]

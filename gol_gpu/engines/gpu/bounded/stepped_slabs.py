@@ -19,6 +19,7 @@ from gol_gpu.engines.gpu.stepping.board import GpuBoard
 from gol_gpu.engines.gpu.stepping.kernel_choice import KernelChoice, pass_lengths
 from gol_gpu.engines.gpu.stepping.pacer import pass_work
 from gol_gpu.engines.gpu.stepping.small_boards import LEAST_TEXELS, LONGEST_PASS, SmallBoardKernel, fits_a_work_group
+from gol_gpu.model.background import fills_empty_space
 from gol_gpu.model.batch import Shape
 from gol_gpu.model.packed import grid_points
 from gol_gpu.model.rect import Edges, Rect
@@ -80,7 +81,7 @@ class SteppedSlabs(GpuBoard):
         self._sleep = RegionSleep(self._device, self.slabs, Joins.OPEN if share else joins, self._transition)
         self._joins = joins
         self._queue: QueuedSlabs | None = None  # takes the place of `_sleep`
-        self._may_sleep = not self._transition.as_stored(0).births_from_nothing
+        self._may_sleep = not fills_empty_space(choice.rule)
         is_own_business = not (share or choice.layering.layers or self._sums)
         is_worth_a_queue = self.area.area >= self._device.profile.queue_from * TILE**2
         self._may_queue = is_own_business and self._may_sleep and is_worth_a_queue

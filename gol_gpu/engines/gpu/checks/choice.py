@@ -10,6 +10,7 @@ from gol_gpu.engines.gpu.checks.cache import CheckCache
 from gol_gpu.engines.gpu.checks.samples import check_batch, check_chores, check_stepping, sample_for_sums, samples_like
 from gol_gpu.engines.gpu.gl.device import Device
 from gol_gpu.engines.gpu.stepping.kernel_choice import KernelChoice
+from gol_gpu.model.background import fills_empty_space
 from gol_gpu.model.batch import Shape
 from gol_gpu.model.batch_rules import BatchRules
 from gol_gpu.model.layers import Layering
@@ -49,7 +50,10 @@ def _warn_of(what: str, why: str) -> None:
 
 def vet_chores(device: Device) -> None:
     """Before a device's first board. If its compute chores are wrong, their fragment twins take over."""
-    if device.computes_chores and (why := cache_of(device).failure_of("chores", lambda: check_chores(device))):
+    if not device.computes_chores:
+        return
+    why = cache_of(device).failure_of("chores", lambda: check_chores(device))
+    if why:
         device.trusts_compute_chores = False
         _warn_of(f"The compute shaders that fill and count cells are passed over on {device.renderer}.", why)
 
@@ -58,7 +62,8 @@ def first_sound(device: Device, kernels: Sequence[str], job: str, failure_of: Ca
     """The first kernel for which there is no failure. `job` is for messages."""
     failures: dict[str, str] = {}
     for kernel in kernels:
-        if not (why := failure_of(kernel)):
+        why = failure_of(kernel)
+        if not why:
             for name, reason in failures.items():
                 _warn_of(f"The {name} kernel is passed over for {job} on {device.renderer}.", reason)
             return kernel
@@ -73,7 +78,8 @@ def batch_kernel(device: Device, asked: str, shape: Shape, rules: BatchRules) ->
     vet_chores(device)
     program = BatchProgram.of(rules, shape)
     if program.rule:
-        sample, program = BatchRules.one_each([program.rule]), BatchProgram.compiled(program.rule, 1)
+        sample = BatchRules.one_each([program.rule])
+        program = BatchProgram.compiled(program.rule, 1)
     else:
         sample = BatchRules.one_each([*map(Rule.parse, _MIXED_SAMPLE + _TABLE_SAMPLE * (program.tables is not None))])
         program = BatchProgram.of(sample, shape)
@@ -102,11 +108,12 @@ class CheckedChoice(KernelChoice):
     def _failure_of(self, kernel: str) -> str:
         scratch = KernelChoice(self.device, self.rule, kernel, self.layering)
         samples = [*samples_like(self._topology, self.device.profile, self.layering)]
-        fills_the_void = transition_of(self.rule).as_stored(0).births_from_nothing
+        fills_the_void = fills_empty_space(self.rule)
         if fills_the_void:  # such a board never sleeps, and no soup on it is alone
             samples = [sample for sample in samples if not sample.is_alone]
         for sample in [sample_for_sums(self._topology)] if needs_sums(transition_of(self.rule)) else samples:
             name = f"{kernel} {self.rule} {fills_the_void} {self.layering} {sample.topology}"
-            if why := cache_of(self.device).failure_of(name, partial(check_stepping, scratch, sample)):
+            why = cache_of(self.device).failure_of(name, partial(check_stepping, scratch, sample))
+            if why:
                 return why
         return ""

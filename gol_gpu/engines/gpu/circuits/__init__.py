@@ -33,7 +33,8 @@ class RuleCode(NamedTuple):
 
 @lru_cache(maxsize=64)
 def rule_code(rule: Rule, layering: Layering = PLAIN) -> RuleCode:
-    transition, planes = transition_of(rule), planes_of(rule)
+    transition = transition_of(rule)
+    planes = planes_of(rule)
     if isinstance(transition, Automaton):
         stepping = {"RADIUS": 1, "STATES": rule.states, "ALTERNATES": False}
         defines = _history_defines(transition.history) if transition.history else diagram_defines(transition)

@@ -30,7 +30,9 @@ _LEAST_JOBS = 256  # in one draw of a pass that is spread over several
 
 class PlannedPlane:
     def __init__(self, choice: KernelChoice, atlas: Atlas, pacer: Pacer) -> None:
-        self._device, self._atlas, self._pacer = choice.device, atlas, pacer
+        self._device = choice.device
+        self._atlas = atlas
+        self._pacer = pacer
         self._transition = transition_of(choice.rule)
         self._kernel = PoolKernel(choice.device, choice.rule)
         self._pace = Pace(self._kernel.generations_per_pass, self._transition.radius)
@@ -85,7 +87,8 @@ class PlannedPlane:
 
     def _begin_plan(self, generations: int) -> None:
         """Leaves no plan if there is nothing to do."""
-        table, kernel = self._atlas.table, self._kernel
+        table = self._atlas.table
+        kernel = self._kernel
         complete = not (self._may_sleep and generations >= self._pace.period)
         boxes = box_union(table.changed, table.occupied) if complete else table.changed
         sources = np.flatnonzero(boxes[:, 2])
@@ -119,7 +122,8 @@ class PlannedPlane:
         """Takes a pass as far as the time allows; returns its generations if that completes it."""
         if not self._pass_jobs:
             self._pass_length = length
-        kernel, length = self._kernel, self._pass_length
+        kernel = self._kernel
+        length = self._pass_length
         awake, work = (plan.awake_by(self._elapsed + length), pass_work(_TEXELS_PER_TILE // kernel.slices, length))
         jobs = range(self._pass_jobs, min(awake, self._pass_jobs + _LEAST_JOBS + int(self._pacer.left / work)))
         kernel.run(self._atlas.pair, jobs, length, odd)

@@ -63,7 +63,9 @@ class LinkedQueue(TileQueue):
 
 class QueuedPlane:
     def __init__(self, choice: KernelChoice, atlas: Atlas, pacer: Pacer) -> None:
-        self._device, self._atlas, self._pacer = choice.device, atlas, pacer
+        self._device = choice.device
+        self._atlas = atlas
+        self._pacer = pacer
         self._radius = transition_of(choice.rule).radius
         self._queue = LinkedQueue(self._device, choice.rule, atlas.pair)
         self._is_loaded = False  # otherwise the atlas's table is the truth

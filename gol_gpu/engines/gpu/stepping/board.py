@@ -7,7 +7,7 @@ from gol_gpu.engines.board import Board, CellsLostError, Survey, next_version
 from gol_gpu.engines.gpu.cells.canary import Canary
 from gol_gpu.engines.gpu.stepping.kernel_choice import KernelChoice
 from gol_gpu.engines.gpu.stepping.pacer import Pacer
-from gol_gpu.engines.scene import Drawable, Scene
+from gol_gpu.engines.scene import Scene
 from gol_gpu.model.rules.rule import planes_of, transition_of
 from gol_gpu.support.memory import require_within_limit
 
@@ -48,14 +48,6 @@ class GpuBoard(Board, Scene):
     @property
     def states(self) -> int:
         return self._choice.rule.states
-
-    @property
-    def food(self) -> Drawable | None:
-        return None
-
-    @property
-    def inactive(self) -> Drawable | None:
-        return None
 
     def survey(self) -> Survey:
         return self.promise_survey()()
